@@ -6,6 +6,7 @@ chart; where no chart depends on α, at the frame after the run has finished.
 """
 
 import argparse
+import os
 import statistics
 import sys
 import tempfile
@@ -16,6 +17,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from nbui.launcher import UNEMBEDDED
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
@@ -104,7 +107,7 @@ def main() -> None:
     bare = [NBLAB.with_name("streamlit"), "run", ROOT / "benchmarks/bare_page.py"]
     with (
         chromium() as browser,
-        serve(*bare, port_flag="--server.port", cwd=ROOT) as peer,
+        serve(*bare, port_flag="--server.port", cwd=ROOT, env=os.environ | UNEMBEDDED) as peer,
         tempfile.TemporaryDirectory() as folder,
     ):
 

@@ -19,6 +19,8 @@ _PACKAGED = Path(__file__).parent / "_app"
 APP = (_PACKAGED if _PACKAGED.is_dir() else Path(__file__).parent.parent) / "app.py"
 PORTS = range(8501, 8601)
 WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+# No page embeds this one. Otherwise the browser tests each of its own messages against Community Cloud's 16 origins.
+UNEMBEDDED = {"STREAMLIT_CLIENT_ALLOWED_ORIGINS": "https://nobody.invalid"}
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:
@@ -81,6 +83,7 @@ def serve(host: str, port: int) -> None:
     from streamlit.web import cli
 
     flags = [f"--server.address={host}", f"--server.port={port}", "--logger.hideWelcomeMessage=true"]
+    os.environ.update(UNEMBEDDED | dict(os.environ))
     # Ctrl+C is the ordinary way to stop, which Streamlit's command line would report as a failure.
     signal.signal(signal.SIGINT, lambda *_: sys.exit())
     cli.main(["run", str(APP), *flags], prog_name="streamlit")
