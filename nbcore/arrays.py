@@ -75,6 +75,11 @@ def choose(probabilities: Floats, rng: np.random.Generator) -> Ints:
     return (rng.random(len(edges))[:, None] * edges[:, -1:] >= edges[:, :-1]).sum(axis=1)
 
 
+def sample_every_class(codes: Ints, most: int) -> Ints:
+    """As `sample_rows`, with the first row of each class as well."""
+    return np.union1d(sample_rows(len(codes), most), np.unique(codes, return_index=True)[1])
+
+
 def sample_rows(n: int, most: int, seed: int = 0) -> Ints:
     """All n positions, or a seeded sample of `most` of them, in order."""
     return np.arange(n) if n <= most else np.sort(np.random.default_rng(seed).choice(n, most, replace=False))

@@ -26,6 +26,10 @@ class Dependence:
     rows: Floats
     cost: Floats  # the parameters that an edge adds
 
+    @property
+    def bits(self) -> Floats:
+        return self.information / np.log(2)
+
     @classmethod
     def measure(cls, encoders: Sequence[Levels], rows: Rows, y: Coded) -> "Dependence":
         sizes = np.array([len(encoder.values) for encoder in encoders])

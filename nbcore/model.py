@@ -43,6 +43,7 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
         apart = [(family, e) for family, e in learnt if not (settings.tan and isinstance(e, Levels))]
         self.factors_: list[Factor] = [Tree.grow(joined, rows, y, settings)] if joined else []
         self.factors_ += [family.factor(encoder, rows, y, settings) for family, encoder in apart]
+        self._terms: dict[bool, pd.DataFrame] = {}  # smoothed copies share these, since they take longer than w itself
         self.class_counts_ = y.sizes().astype(float)
         self.owner_ = {name: i for i, factor in enumerate(self.factors_) for name in factor.columns}
         self.constants_ = {} if rows.is_sparse else _constants(rows, [n for n in rows.names if n not in self.owner_])
@@ -96,6 +97,10 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
             joint += factor.scores(rows)
         return joint
 
+    def parameters(self) -> int:
+        """How many free numbers it has learnt."""
+        return len(self.prior) - 1 + sum(factor.parameters() for factor in self.factors_)
+
     def factor_of(self, column: Name) -> Factor:
         return self.factors_[self.owner_[column]]
 
@@ -148,7 +153,9 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
             parts.append(part)
         w = np.hstack([np.empty((len(self.prior), 0)), *(part.w for part in parts)])
         b = self.log_prior + sum(part.offset.sum(axis=1) for part in parts)
-        terms = join_terms([factor.terms() for factor in self.factors_])
+        if (shared := self.settings_.shared_variance) not in self._terms:
+            self._terms[shared] = join_terms([factor.terms() for factor in self.factors_])
+        terms = self._terms[shared]
         return LinearForm(self.classes_.tolist(), terms, w, b, [f.basis for f in self.factors_], self.read)
 
     def explain(self, row: Mapping[Name, Any]) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Ints, log, spans
+from nbcore.arrays import Flags, Floats, Ints, log, ratio, spans
 
 TIE = 1e-9  # log posteriors closer than this differ by rounding alone
 
@@ -48,6 +48,17 @@ def leaders(log_proba: Floats) -> Flags:
 def decide(log_proba: Floats) -> Ints:
     """The most probable class of each row; a tie goes to the first."""
     return leaders(log_proba).argmax(axis=-1)
+
+
+def decide_at(log_proba: Floats, k: int, threshold: float) -> Ints:
+    """Of two classes, k wherever its probability is at least the threshold."""
+    return np.where(log_proba[..., k] >= log(threshold) - TIE, k, 1 - k)
+
+
+def with_share(prior: Floats, k: int, p: float) -> Floats:
+    """The prior with class k at p. The others share the rest as they did before, or evenly if they had none."""
+    rest = np.delete(prior, k)
+    return np.insert((1 - p) * ratio(rest, rest.sum(), 1 / len(rest)), k, p)
 
 
 def difference(first: Floats, second: Floats) -> Floats:

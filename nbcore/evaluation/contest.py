@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.stats import binom
+from scipy.special import bdtr
 
 from nbcore.arrays import Ints
 from nbcore.estimator import Classifier
@@ -66,4 +66,4 @@ def summary(result: Predictions) -> dict[str, tuple[float, float]]:
 def sign_test(first: Predictions, second: Predictions) -> tuple[int, int, float]:
     """McNemar's exact test: the rows that only the first gets right, those that only the second does, and p."""
     wins, losses = int((first.right & ~second.right).sum()), int((second.right & ~first.right).sum())
-    return wins, losses, min(1.0, 2 * float(binom.cdf(min(wins, losses), wins + losses, 0.5)))
+    return wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))

@@ -56,6 +56,12 @@ class Predictions:
     def log_loss(self) -> float:
         return float(self.losses.mean())
 
+    @property
+    def finite_log_loss(self) -> float:
+        """The log loss without the rows whose class was ruled out."""
+        finite = self.losses[np.isfinite(self.losses)]
+        return float(finite.sum() / max(len(finite), 1))
+
     def confusion(self) -> Ints:
         """True classes down, predicted classes across."""
         size = len(self.classes)

@@ -86,6 +86,8 @@ class Factor(ABC):
     uses_alpha = True
     has_variance = False
     whole = False  # True for a density that gives a probability to whole numbers only
+    nearest_counted = "multinomial"  # the family to offer, if this one has no counts behind it
+    nearest_linear = "gaussian"  # and if it has no linear form
     weight_formula = ""  # LaTeX for a weight and its part of b, from the estimates
 
     def smoothed(self, settings: Settings) -> Self:

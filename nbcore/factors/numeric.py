@@ -16,6 +16,7 @@ class Numeric(Factor):
     encoder: Numbers
     present: Floats  # (K, columns): the rows that have a value
     uses_alpha = False
+    nearest_counted = "binned"
 
     @abstractmethod
     def log_density(self, i: int, x: Floats) -> Floats:

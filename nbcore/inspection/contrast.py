@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,8 @@ from nbcore.factors.base import BLANK, UNSEEN, Factor
 from nbcore.linear import LinearForm
 from nbcore.model import NaiveBayes
 from nbcore.rows import Rows
+
+BIAS = "b (the bias)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,15 @@ class Terms:
             if x.std(ddof=0) > 0:
                 numbers.append((int(t), squares.get(column[t]), x.mean(), x.std(ddof=0)))
         return cls(form.terms, levels, numbers)
+
+    @cached_property
+    def role(self) -> np.ndarray:
+        return self.frame["role"].to_numpy()
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        """Of the terms that `restate` gives."""
+        return pd.Index([*self.frame["label"].tolist(), BIAS])
 
     def align(self, other: LinearForm) -> tuple[Floats, Flags]:
         """Another model's weights on these terms, with 0 for those it lacks, and which it has."""

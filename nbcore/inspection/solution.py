@@ -53,6 +53,11 @@ class Solution:
         return bool(np.isneginf(self.joint).all())
 
     @property
+    def log_total(self) -> float:
+        """What the joint scores are divided by."""
+        return float(np.logaddexp.reduce(self.joint))
+
+    @property
     def tied(self) -> Ints:
         return np.flatnonzero(leaders(self.log_proba))
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Ints, Name, log
+from nbcore.arrays import Flags, Floats, Ints, Name
 from nbcore.errors import InputError
 from nbcore.evaluation.scores import Predictions
 from nbcore.model import NaiveBayes
-from nbcore.posterior import TIE, decide, leaders, normalise, ruled_out
+from nbcore.posterior import decide, decide_at, leaders, normalise, ruled_out
 from nbcore.rows import Coded, Rows
 from nbcore.scoring.features import read_features
 from nbcore.scoring.matching import as_numbers, match_columns, match_levels
@@ -28,6 +28,9 @@ class Scored:
     frame: pd.DataFrame  # the file's rows, then the prediction, each class's probability, and any remarks
     notes: list[str]
     predictions: Predictions | None  # if some row has a class that the model knows
+    given: pd.DataFrame  # the file's rows alone
+    matched: dict[Name, Name]  # each training column that the file has, and its name there
+    log_proba: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,7 @@ def score_table(
         notes += told
         if (truth >= 0).any():
             predictions = Decided(classes, log_proba, truth, np.zeros_like(truth), told, decisions=decisions)
-    return Scored(_beside(frame, added), notes, predictions)
+    return Scored(_beside(frame, added), notes, predictions, frame, found, log_proba)
 
 
 def _names(names: Any) -> str:
@@ -100,8 +103,7 @@ def _by_threshold(log_proba: Floats, classes: list[Any], label: Any, p: float) -
     if len(classes) != 2 or label not in classes:
         raise InputError("A threshold needs a model of two classes, and the name of one of them.", "threshold")
     require("threshold", p, 0, 1)
-    k = classes.index(label)
-    return np.where(log_proba[:, k] >= log(p) - TIE, k, 1 - k)
+    return decide_at(log_proba, classes.index(label), p)
 
 
 def _truth(column: pd.Series, classes: list[Any], edges: Floats | None, decisions: Ints) -> tuple[Ints, list[str]]:

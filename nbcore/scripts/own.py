@@ -1,20 +1,54 @@
-"""The script that uses nbcore."""
+"""The scripts that use nbcore."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from nbcore.arrays import Name
+from nbcore.errors import InputError
 from nbcore.model import NaiveBayes
-from nbcore.scripts.source import Source, asking, loading, printing
+from nbcore.scoring import Scored
+from nbcore.scripts.source import Source, Threshold, asking, deciding, loading, printing
 from nbcore.scripts.writing import call, literal, script
 
+IMPORTS = {"nbcore": ["NaiveBayes", "load_example", "read_table"]}
 
-def nbcore_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any]) -> str:
+
+def nbcore_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any], threshold: Threshold = None) -> str:
     """Fits the model again, prints each class's probability for the row, and leaves them in `proba`."""
+    answer = f"{asking(model, row)}\nproba = model.predict_proba(query)[0]"
+    return script([_fitting(source, model), f"{answer}\n{printing('model.classes_', model, threshold)}"], IMPORTS)
+
+
+def scoring_script(source: Source, model: NaiveBayes, second: Source, scored: Scored, threshold: Threshold) -> str:
+    """Writes the second file with its predictions to predictions.csv. Raises InputError if they would be other ones."""
+    renamed = {given: name for name, given in scored.matched.items() if given != name}
+    if not _agrees(model, scored.given.rename(columns=renamed), scored):
+        raise InputError("There is no script, since the two files spell some levels or numbers differently.")
+    features = f"new.rename(columns={literal(renamed)})" if renamed else "new"
+    lines = [
+        f"new = {call('read_table', second.file, **second.options)}.frame",
+        f"features = {features}.reindex(columns=X.columns)",
+        "proba = model.predict_proba(features)",
+        f"prediction = {deciding('proba[:, {}]', model, threshold) if threshold else 'model.predict(features)'}",
+        'answers = pd.DataFrame(proba, columns=[f"p({label})" for label in model.classes_])',
+        'answers.insert(0, "prediction", prediction)',
+        'pd.concat([new, answers], axis=1).to_csv("predictions.csv", index=False)',
+    ]
+    return script([_fitting(source, model), "\n".join(lines)], IMPORTS)
+
+
+def _fitting(source: Source, model: NaiveBayes) -> str:
     defaults = NaiveBayes().get_params()
     chosen = {name: value for name, value in model.get_params().items() if literal(value) != literal(defaults[name])}
-    paragraphs = [
-        f"{loading(source, model)}\nmodel = {call('NaiveBayes', **chosen)}.fit(X, y)",
-        f"{asking(model, row)}\nproba = model.predict_proba(query)[0]\n{printing('model.classes_')}",
-    ]
-    return script(paragraphs, {"nbcore": ["NaiveBayes", "load_example", "read_table"]})
+    return f"{loading(source, model)}\nmodel = {call('NaiveBayes', **chosen)}.fit(X, y)"
+
+
+def _agrees(model: NaiveBayes, frame: pd.DataFrame, scored: Scored) -> bool:
+    """Whether the cells, taken as they are, give what the app got after matching their spellings."""
+    with suppress(InputError):
+        return np.allclose(model.predict_log_proba(frame.reindex(columns=model.columns_)), scored.log_proba)
+    return False

@@ -7,7 +7,7 @@ from nbcore.arrays import Name
 from nbcore.model import NaiveBayes
 from nbcore.rows import Rows
 from nbcore.scripts.parts import Part, parts
-from nbcore.scripts.source import Source, asking, loading, printing
+from nbcore.scripts.source import Source, Threshold, asking, loading, printing
 from nbcore.scripts.writing import bracketed, literal, script
 from nbcore.settings import Settings
 from nbcore.tokens import PATTERN
@@ -23,7 +23,7 @@ IMPORTS = {
 }
 
 
-def sklearn_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any]) -> str:
+def sklearn_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any], threshold: Threshold = None) -> str:
     """As `nbcore_script`, with scikit-learn's estimators. Raises InputError where they would give another number."""
     settings, found = model.settings_, parts(model, Rows.one(row, model.columns_))
     paragraphs = [
@@ -32,7 +32,7 @@ def sklearn_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any]) -
         _splitting(settings) if any(not isinstance(part.columns, list) for part in found) else "",
         'np.seterr(divide="ignore")  # log 0 is meant' if not settings.alpha or not model.prior.all() else "",
         *_predicting(found, model),
-        printing("classes"),
+        printing("classes", model, threshold),
     ]
     return script(paragraphs, IMPORTS)
 

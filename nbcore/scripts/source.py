@@ -1,4 +1,4 @@
-"""The lines that both scripts share: load the rows, state the query, print the answer."""
+"""The lines that the scripts share: load the rows, state the query, print the answer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +12,8 @@ from nbcore.examples import load_example
 from nbcore.model import NaiveBayes
 from nbcore.scripts.writing import call, literal
 from nbcore.target import is_binned
+
+Threshold = tuple[Any, float] | None  # a class of two, and the probability from which it is called
 
 
 @dataclass(frozen=True)
@@ -59,5 +61,13 @@ def asking(model: NaiveBayes, row: Mapping[Name, Any]) -> str:
     return f"row = {literal(cells)}\nquery = pd.DataFrame([row], columns=X.columns)"
 
 
-def printing(classes: str) -> str:
-    return f'for label, p in zip({classes}, proba):\n    print(f"{{label}}: {{p:.6g}}")'
+def deciding(proba: str, model: NaiveBayes, threshold: tuple[Any, float]) -> str:
+    """An expression for the class at this threshold. `proba` has {} where a class's position goes."""
+    (label, p), classes = threshold, model.classes_.tolist()
+    k = classes.index(label)
+    return f"np.where({proba.format(k)}.round(12) >= {literal(p)}, {literal(label)}, {literal(classes[1 - k])})"
+
+
+def printing(classes: str, model: NaiveBayes, threshold: Threshold) -> str:
+    lines = f'for label, p in zip({classes}, proba):\n    print(f"{{label}}: {{p:.6g}}")'
+    return f'{lines}\nprint("At the threshold:", {deciding("proba[{}]", model, threshold)})' if threshold else lines

@@ -7,7 +7,8 @@ import pytest
 import nbcore
 from nbcore import InputError, NaiveBayes, load_example, read_table
 from nbcore.examples import EXAMPLES
-from nbcore.scripts import Source, nbcore_script, sklearn_script
+from nbcore.scoring import score_table
+from nbcore.scripts import Source, nbcore_script, scoring_script, sklearn_script
 from nbcore.target import class_column
 
 SKLEARN = {"var_floor": 0, "var_smoothing": 1e-9}
@@ -92,6 +93,36 @@ def test_script_prints_mannings_answer(write, capsys):
     run(write(Source("china"), NaiveBayes().fit(*load_example("china")), EXAMPLES["china"].query))
     yes, no = 3 / 4 * (3 / 7) ** 3 / 14**2, 1 / 4 * (2 / 9) ** 5
     assert capsys.readouterr().out == f"no: {no / (yes + no):.6f}\nyes: {yes / (yes + no):.6f}\n"
+
+
+@pytest.mark.parametrize("write", [nbcore_script, sklearn_script])
+@pytest.mark.parametrize(("p", "called"), [(0.2, "Yes"), (0.21, "No")])
+def test_script_applies_the_threshold(write, p, called, capsys):
+    model = NaiveBayes(alpha=0).fit(*load_example("tennis"))  # Mitchell's day has p(Yes) = 0.205
+    run(write(Source("tennis"), model, EXAMPLES["tennis"].query, ("Yes", p)))
+    assert capsys.readouterr().out.endswith(f"At the threshold: {called}\n")
+
+
+def second_file(path, text, threshold=None):
+    path.write_text(text)
+    model = NaiveBayes(alpha=0).fit(*load_example("tennis"))
+    scored = score_table(model, read_table(path).frame, "PlayTennis", threshold=threshold)
+    return scoring_script(Source("tennis"), model, Source(file=str(path)), scored, threshold)
+
+
+@pytest.mark.parametrize(("threshold", "called"), [(None, ["No", "Yes"]), (("Yes", 0.2), ["Yes", "Yes"])])
+def test_script_scores_a_second_file(tmp_path, monkeypatch, threshold, called):
+    monkeypatch.chdir(tmp_path)
+    days = "id;wind;Outlook;Humidity;Temperature\n7;Strong;Sunny;High;Cool\n8;Weak;Overcast;;Hot\n"
+    run(second_file(tmp_path / "days.csv", days, threshold))
+    written = pd.read_csv("predictions.csv")
+    assert written[["id", "prediction"]].to_dict("list") == {"id": [7, 8], "prediction": called}
+    assert written["p(No)"].tolist() == pytest.approx([0.795, 0], abs=5e-4)
+
+
+def test_script_is_refused_where_only_the_app_can_match_the_spelling(tmp_path):
+    with pytest.raises(InputError, match="spell"):
+        second_file(tmp_path / "days.csv", "Outlook,Wind\nSUNNY,Strong\nRain,Weak\n")
 
 
 def test_generator_options_are_kept():
