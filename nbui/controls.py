@@ -33,38 +33,38 @@ def toggle(lab: Lab, name: str, **options: Any) -> None:
     _param(st.toggle, name, lab[name], **options)
 
 
-def slider(lab: Lab, name: str, value: float | None = None, **options: Any) -> None:
-    span, value = PARAMS[name].parse, lab[name] if value is None else value
+def _span(name: str) -> tuple[Number, type, dict[str, Any]]:
+    """A numeric parameter's range, its type, and the range as a widget's keywords."""
+    span = PARAMS[name].parse
     assert isinstance(span, Number)
+    kind = int if span.step == 1 else float
+    return span, kind, {"min_value": kind(span.low), "max_value": kind(span.high), "step": span.step}
+
+
+def slider(lab: Lab, name: str, value: float | None = None, **options: Any) -> None:
+    (span, kind, limits), value = _span(name), lab[name] if value is None else value
     if span.stops:
-        _param(
-            st.select_slider, name, value, options=sorted({*span.stops, value}), format_func="{:g}".format, **options
-        )
+        stops = sorted({*span.stops, value})
+        _param(st.select_slider, name, value, options=stops, format_func="{:g}".format, **options)
     else:
-        kind = int if span.step == 1 else float
-        limits: dict[str, Any] = {"min_value": kind(span.low), "max_value": kind(span.high), "step": span.step}
         _param(st.slider, name, kind(value), **limits | options)
 
 
 def number(lab: Lab, name: str, value: float | None = None, **options: Any) -> None:
-    span, value = PARAMS[name].parse, lab[name] if value is None else value
-    assert isinstance(span, Number)
-    kind, shape = (int, "%d") if span.step == 1 else (float, "%g")
-    limits: dict[str, Any] = {
-        "min_value": kind(span.low),
-        "max_value": kind(span.high),
-        "step": span.step,
-        "format": shape,
-    }
-    blank = {"value": None} if PARAMS[name].default is None else {}
-    _param(number_input(blank), name, value if value is None else kind(value), **limits | options)
+    (_, kind, limits), value = _span(name), lab[name] if value is None else value
+    widget = number_or_blank if PARAMS[name].default is None else st.number_input
+    shape = limits | {"format": "%d" if kind is int else "%g"} | options
+    _param(widget, name, value if value is None else kind(value), **shape)
 
 
-def number_input(options: Mapping[str, Any]) -> Callable[..., Any]:
-    return lambda label, **rest: st.number_input(label, **options, **rest)
+def number_or_blank(label: str, **options: Any) -> Any:
+    return st.number_input(label, value=None, **options)
 
 
-def select(name: str, value: Any, choices: Sequence[Any], **options: Any) -> None:
+def select(name: str, value: Any, choices: Sequence[Any] | Mapping[Any, str], **options: Any) -> None:
+    """`choices` may map each value to its name."""
+    if isinstance(choices, Mapping):
+        options["format_func"], choices = choices.get, list(choices)
     if len(choices) > MOST_OPTIONS:
         choices, options["accept_new_options"] = list(dict.fromkeys([*choices[:MOST_OPTIONS], value])), True
     _param(st.selectbox, name, value, options=choices, **options)
@@ -76,17 +76,13 @@ def select_many(name: str, values: Sequence[str], choices: Sequence[str], **opti
     _param(st.multiselect, name, list(values), options=choices, select_all=False, **options)
 
 
-def views(lab: Lab, **titles: str) -> str:
-    """The page's tabs. Only the one in view is computed."""
-    view = lab.pick("view", list(titles))
-    shape: dict[str, Any] = {
-        "options": list(titles),
-        "format_func": titles.get,
-        "required": True,
-        "label_visibility": "collapsed",
-    }
-    _param(st.segmented_control, "view", view, **shape)
-    return view
+def views(lab: Lab, **tabs: tuple[str, *tuple[Callable[[Lab], Any], ...]]) -> None:
+    """The page's tabs, each a title and its parts from top to bottom. Only the one in view is computed."""
+    view, titles = lab.pick("view", list(tabs)), {name: tab[0] for name, tab in tabs.items()}
+    shape: dict[str, Any] = {"options": list(tabs), "format_func": titles.get, "label_visibility": "collapsed"}
+    _param(st.segmented_control, "view", view, required=True, **shape)
+    for part in tabs[view][1:]:
+        part(lab)
 
 
 def class_pair(lab: Lab, k: int, j: int) -> None:
@@ -106,6 +102,11 @@ def class_pair(lab: Lab, k: int, j: int) -> None:
 def button(label: str, changes: Mapping[str, Any], **options: Any) -> None:
     """A button that makes choices."""
     st.button(plain(label), on_click=lambda: choose(**changes), **options)
+
+
+def family_button(lab: Lab, label: str, families: dict[str, str], **changes: Any) -> None:
+    """A button that gives some columns other families."""
+    button(label, {"families": (lab["families"] or {}) | families, **changes})
 
 
 def row() -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Ints, sample_rows
+from nbcore.arrays import Ints, sample_every_class
 from nbcore.examples import EXAMPLES, Example, load_example
 from nbcore.kinds import Kind, kind_of
 from nbcore.plan import suitable
@@ -98,8 +98,7 @@ class Dataset:
         known = np.flatnonzero(self.y.codes >= 0)
         width = sum(TEXT_WIDTH if kind == Kind.TEXT else 1 for kind in self.kinds.values())
         most = int(np.clip(SAMPLE_CELLS / max(width, 1) / max(len(self.y.values) / 4, 1), *SAMPLE_ROWS))
-        firsts = pd.Series(self.y.codes[known]).drop_duplicates().index
-        return known[np.union1d(sample_rows(len(known), most), firsts)]
+        return known[sample_every_class(self.y.codes[known], most)]
 
     @cached_property
     def sample(self) -> tuple[Rows, Coded]:

@@ -26,7 +26,7 @@ _sent: dict[int, pa.Table] = {}
 @lru_cache(maxsize=512)
 def _spec(chart: Callable[..., Any], look: Look, options: tuple[tuple[str, Any], ...]) -> dict[str, Any]:
     """Building an Altair chart costs far more than drawing it, and with the same spec the browser swaps only data."""
-    return finish(chart(look, **dict(options)), look).to_dict(validate=False)
+    return finish(chart(look, **dict(options)), look)
 
 
 def draw(
@@ -47,9 +47,8 @@ def draw(
     tables = {"rows": rows, **(more or {})}
     tips = {name: tuple(c for c in frame if c[0] != "_") for name, frame in tables.items()}
     look = Look(tuple(tips.items()), not prose(), height, caption)
-    spec = _spec(chart.func, look, tuple(chart.keywords.items())) | {
-        "datasets": {n: _for_browser(t) for n, t in tables.items()}
-    }
+    frames = state().drawn[title] = {name: _for_browser(frame) for name, frame in tables.items()}
+    spec = _spec(chart.func, look, tuple(chart.keywords.items())) | {"datasets": dict(frames)}
     if on_pick:
         key = f"chart {title} {state().choices['data']} {hash(tuple(chart.keywords.items()))}"
 

@@ -51,6 +51,10 @@ def count(n: float, noun: str, plural: str = "") -> str:
     return f"{n:,.0f} {noun if n == 1 else plural or noun + 's'}"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def listing(items: Iterable[Any], most: int = 6) -> str:
     texts = [str(item) for item in items]
     if len(texts) > most:

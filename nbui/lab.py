@@ -18,7 +18,7 @@ from nbcore.inspection.solution import Solution
 from nbcore.inspection.uncertainty import Draws
 from nbcore.model import SMOOTHING
 from nbui.arguments import model_arguments, tidy_query
-from nbui.charts.style import MOST_COLOURS, OTHERS, Palette
+from nbui.charts.style import MOST_COLOURS, NAIVE, OTHERS, TAN, Palette
 from nbui.datasets import Dataset, Source, example_source
 from nbui.params import BRUSHES, PAINTED, PARAMS
 
@@ -128,6 +128,13 @@ class Lab:
         """The class that the threshold is for."""
         return self.names.index(self.pick("find", self.names, self.names[self.largest[1]]))
 
+    @property
+    def threshold(self) -> tuple[Any, float] | None:
+        """A class and the probability at which it is called, where that is not simply the most probable class."""
+        if len(self.names) > 2 or self["threshold"] == PARAMS["threshold"].default:
+            return None
+        return self.data.y.values[self.sought], self["threshold"]
+
     def two_classes(self, order: Sequence[int] | None = None) -> tuple[int, int]:
         """The classes for and against; by default the first two of `order`, or of the largest."""
         order = order or self.largest
@@ -137,6 +144,11 @@ class Lab:
         return self.names.index(first), self.names.index(self.pick("against", [n for n in ranked if n != first]))
 
     # The models
+
+    @property
+    def name(self) -> str:
+        """Of the model that the choices describe."""
+        return TAN if self["tan"] else NAIVE
 
     @cached_property
     def arguments(self) -> dict[str, Any]:

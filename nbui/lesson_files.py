@@ -1,25 +1,19 @@
-"""Lessons as data: reading their files, and working out the numbers in their text."""
+"""Lessons as data: reading their files."""
 
-import operator
 import os
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from nbcore import InputError
-from nbui.params import encode, from_link
+from nbui.params import PARAMS, encode, from_link
 
 FOLDER = Path(__file__).parent / "lessons"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-COMPARISONS: dict[str, Callable[[float, float], bool]] = {
-    "<": operator.lt,
-    ">": operator.gt,
-    "=": lambda a, b: a == b or abs(a - b) < 5e-4,
-}
 
 
 @dataclass(frozen=True)
@@ -59,30 +53,20 @@ def choices_of(table: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=100)
-def parse(text: str) -> Lesson:
-    table = tomllib.loads(text)
-    common, steps = choices_of(table.pop("set", {})), []
+def _read(path: Path, changed_at: int) -> Lesson:
+    table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    common, steps = {"data": PARAMS["data"].default} | choices_of(table.pop("set", {})), []
     for step in table.pop("steps"):
         before = Scene(step.pop("show"), common | choices_of(step.pop("set", {})))
         then = step.pop("reveal", {})
-        steps.append(
-            Step(
-                **step,
-                before=before,
-                after=Scene(then.get("show", before.show), before.choices | choices_of(then.get("set", {}))),
-            )
-        )
+        after = Scene(then.get("show", before.show), before.choices | choices_of(then.get("set", {})))
+        steps.append(Step(**step, before=before, after=after))
     if not steps:
         raise InputError("It has no steps.")
     lesson = Lesson(**table, steps=steps)
-    texts = [
-        lesson.title,
-        *(
-            text
-            for step in steps
-            for text in (step.title, step.text, step.ask, step.answer, step.before.show, step.after.show)
-        ),
-    ]
+    texts = [lesson.title]
+    for step in steps:
+        texts += [step.title, step.text, step.ask, step.answer, step.before.show, step.after.show]
     if not all(isinstance(text, str) for text in texts) or not isinstance(lesson.order, int | float):
         raise InputError("Titles, texts and views need quotes, and order is a number.")
     for name in {name for text in texts for name in PLACEHOLDER.findall(text)} - lesson.numbers.keys():
@@ -96,14 +80,8 @@ def load_lessons() -> tuple[dict[str, Lesson], list[str]]:
     for folder in filter(None, (str(FOLDER), os.environ.get("NBLAB_LESSONS"))):
         for path in sorted(Path(folder).glob("*.toml")):
             try:
-                lessons[path.stem] = parse(path.read_text(encoding="utf-8-sig"))
+                lessons[path.stem] = _read(path, path.stat().st_mtime_ns)
             except (ValueError, TypeError, KeyError, AttributeError, OSError) as error:
                 cause = f"It lacks the key {error}." if isinstance(error, KeyError) else str(error)
                 faults.append(f"The lesson {path.name} cannot be read. {cause}")
     return dict(sorted(lessons.items(), key=lambda pair: pair[1].order)), faults
-
-
-def holds(claim: str, value_of: Callable[[str], float]) -> bool:
-    """Whether a claim such as "smoothed < exact" or "exact = 0.8076" is true."""
-    left, sign, right = claim.split()
-    return COMPARISONS[sign](*(value_of(side) if side.isidentifier() else float(side) for side in (left, right)))

@@ -12,7 +12,7 @@ from nbui.charts.style import LOGISTIC, NAIVE
 from nbui.formats import chance, number, percent
 from nbui.lab import Lab
 from nbui.lesson_files import choices_of
-from nbui.views import copies, dependence, graph, held_out, learning, sampling
+from nbui.views import copies, dependence, held_out, learning, sampling
 from nbui.views.terms import Weights
 
 Keys = Mapping[str, Any]
@@ -78,7 +78,7 @@ MEASURES: dict[str, Callable[[Lab, Keys], Measured]] = {
     "deviation": lambda lab, keys: _plain(
         lab.model.factor_of(keys["feature"]).estimates(keys["feature"])["standard deviation"][_class(lab, keys)]
     ),
-    "parameters": lambda lab, keys: _plain(graph.parameters(lab), 9),
+    "parameters": lambda lab, keys: _plain(lab.counted.parameters(), 9),
     "accuracy": lambda lab, keys: _share(held_out.predictions(lab, keys.get("model", NAIVE)).accuracy),
     "confidence": lambda lab, keys: _share(held_out.predictions(lab, keys.get("model", NAIVE)).confidence.mean()),
     "curve_error": _error,
@@ -87,9 +87,7 @@ MEASURES: dict[str, Callable[[Lab, Keys], Measured]] = {
     "copied_weight": lambda lab, keys: _plain(_copied(lab, keys)["weight"]),
     "correlation": _correlation,
     "information": lambda lab, keys: _plain(round(lab.ranking[keys["feature"]], 2)),
-    "dependence": lambda lab, keys: _plain(
-        dependence.measured(lab)[1].information[dependence.chosen_pair(lab)] * dependence.BITS, 2
-    ),
+    "dependence": lambda lab, keys: _plain(dependence.measured(lab)[1].bits[dependence.chosen_pair(lab)], 2),
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 import streamlit as st
@@ -20,6 +20,8 @@ from nbui.text import aside, html, note, prose
 STATIC = Path(__file__).parent / "static"
 STYLE, PROJECTOR, ICON = ((STATIC / name).read_text("utf-8") for name in ("page.css", "projector.css", "icon.svg"))
 PATIENCE = 0.3  # seconds before work shows its progress, and between updates
+# The browser draws charts only once it has dealt with all that it was sent, so the sidebar and the address wait.
+HEAD_START = 0.06
 
 
 @contextmanager
@@ -28,21 +30,26 @@ def page(
 ) -> Iterator[Lab]:
     """Run a page's body with the visitor's choices. `prepare` may change them first."""
     visitor = state()
+    body_first = visitor.adjusting  # the sidebar is on screen already
     visitor.enter(name)
     if prepare:
         prepare(visitor)
     title = question if isinstance(question, str) else question(Lab(visitor.choices))
-    st.html(f'<style>{STYLE}{PROJECTOR * (not prose())}</style><h1 class="nb">{html(title)}</h1>')
-    messages, progress = st.container(key="messages"), st.empty()
-    busy = _busy(progress)
+    st.html(f'<style>{STYLE}{"" if prose() else PROJECTOR}</style><h1 class="nb">{html(title)}</h1>')
+    messages = st.container(key="messages")
+    busy = _busy(messages)
     uploads.receive(visitor, busy)
     lab = Lab(visitor.choices, visitor.own, busy)
-    with st.sidebar:
+    if not body_first:
         sidebar.show(lab)
     with messages:
         uploads.explain(visitor)
     with section(lab):
         yield lab
+    if body_first:
+        if visitor.drawn != visitor.drawn_before:
+            sleep(HEAD_START)
+        sidebar.show(lab)
     with messages:
         _sample_notice(lab)
         visitor.publish(lab.rejected)
@@ -69,22 +76,23 @@ def _sample_notice(lab: Lab) -> None:
             )
 
 
-def _busy(slot: Any) -> Callable[[str], AbstractContextManager[Progress]]:
+def _busy(place: Any) -> Callable[[str], AbstractContextManager[Progress]]:
     @contextmanager
     def busy(what: str) -> Iterator[Progress]:
         """Each update also lets Streamlit cancel the work if a control has changed."""
-        last = start = monotonic()
+        last, bar = monotonic(), None
 
         def progress(done: float) -> None:
-            nonlocal last
+            nonlocal last, bar
             if monotonic() - last > PATIENCE:
-                slot.progress(min(done, 1.0))
-                last = monotonic()
+                last, bar = monotonic(), (bar or place).progress(min(done, 1.0))
 
-        with slot.spinner(f"{what}…"):
-            yield progress
-        if last != start:
-            slot.empty()
+        try:
+            with place.spinner(f"{what}…"):
+                yield progress
+        finally:
+            if bar:
+                bar.empty()
 
     return busy
 

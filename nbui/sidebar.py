@@ -14,36 +14,35 @@ from nbui.formats import listing
 from nbui.lab import Lab
 from nbui.params import GENERAL, PAINTED, PARAMS, UPLOAD, describe
 from nbui.state import choose, state
-from nbui.text import aside, folded, heading, note
+from nbui.text import aside, fold, heading, note
 
 OURS, CUSTOM = "Naive Bayes Lab", "Your own settings"
 PARAM_OF = {param.argument: name for name, param in PARAMS.items() if param.argument}
 
 
 def show(lab: Lab) -> None:
-    _dataset(lab)
-    with st.container(key="class column"), suppress(InputError):
-        _class_column(lab)
-    controls.slider(lab, "alpha")
-    controls.toggle(lab, "tan")
-    controls.toggle(lab, "projector")
-    _also_set(lab)
-    uploads.widgets()
-    with folded("Model settings") as is_open:
-        if is_open:
-            _settings(lab)
-    if lab["data"] in EXAMPLES and EXAMPLES[lab["data"]].generated:
-        defaults = EXAMPLES[lab["data"]].options
-        for name in ("rows", "noise", "correlation", "balance"):
-            controls.slider(lab, name, lab.choices.get(name, defaults[name]))
+    with st.sidebar:
+        _dataset(lab)
+        with suppress(InputError):
+            _class_column(lab)
+        controls.slider(lab, "alpha")
+        controls.toggle(lab, "tan")
+        controls.toggle(lab, "projector")
+        with suppress(InputError):
+            _also_set(lab)
+        uploads.widgets()
+        fold("Model settings", lambda: _settings(lab))
+        if lab["data"] in EXAMPLES and EXAMPLES[lab["data"]].generated:
+            defaults = EXAMPLES[lab["data"]].options
+            for name in ("rows", "noise", "correlation", "balance"):
+                controls.slider(lab, name, lab.choices.get(name, defaults[name]))
 
 
 def _also_set(lab: Lab) -> None:
     """Settings that change the numbers, but whose controls are out of sight."""
-    with st.container(key="also set"), suppress(InputError):
-        hidden = [PARAM_OF[a] for a in lab.arguments if a not in ("alpha", "tan", "tan_root", "tan_penalty")]
-        if chosen := [name for name in PARAMS if name in hidden and name in lab.choices]:
-            note(f"Also set: {listing(describe(name, lab[name]) for name in chosen)}.")
+    hidden = [PARAM_OF[a] for a in lab.arguments if a not in ("alpha", "tan", "tan_root", "tan_penalty")]
+    if chosen := [name for name in PARAMS if name in hidden and name in lab.choices]:
+        note(f"Also set: {listing(describe(name, lab[name]) for name in chosen)}.")
 
 
 def _dataset(lab: Lab) -> None:
@@ -52,7 +51,7 @@ def _dataset(lab: Lab) -> None:
         name: lab.own[name].title if name in lab.own else own[name] for name in own if name in {*lab.own, lab["data"]}
     }
     titles |= {name: f"{name}: {example.title}" for name, example in EXAMPLES.items()}
-    controls.select("data", lab["data"], list(titles), format_func=titles.get, store=state().switch, key=titles)
+    controls.select("data", lab["data"], titles, store=state().switch, key=titles)
 
 
 def _class_column(lab: Lab) -> None:
@@ -61,8 +60,8 @@ def _class_column(lab: Lab) -> None:
     controls.select("target", lab.target, list(frame.columns), store=lambda new: choose(target=new, **fresh))
     if lab.source.memo.get("wants bins", lab.target, lambda: wants_bins(frame[lab.target])) or lab["class_bins"]:
         shown = lab["class_bins"] if lab["class_bins"] is not None else lab.data.bins
-        spoken = lambda bins: f"{bins} bins" if bins else "every value is a class"  # noqa: E731
-        controls.select("class_bins", shown, sorted({0, 2, 3, 4, 5, 10, shown or 0}), format_func=spoken)
+        offered = {n: f"{n} bins" if n else "every value is a class" for n in sorted({0, 2, 3, 4, 5, 10, shown or 0})}
+        controls.select("class_bins", shown, offered)
     if len(lab.names) > MOST_COLOURS:
         chosen = lab.pick_many("classes", lab.names)[:MOST_COLOURS]
         controls.select_many("classes", chosen, lab.names, max_selections=MOST_COLOURS, placeholder="The ten largest")

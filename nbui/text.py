@@ -1,8 +1,7 @@
 """Words on the page. Everything is escaped here, so that a user's text stays text."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -34,29 +33,35 @@ def prose() -> bool:
     return not state().choices.get("projector")
 
 
-def _paragraph(text: str, kind: str, role: str = "") -> None:
-    st.html(f'<p class="nb {kind}" {role}>{html(text)}</p>')
+def _paragraph(parts: Iterable[Any], kind: str, role: str = "", between: str = " ") -> None:
+    """A part that is false is left out, so a remark can be given as `condition and "text"`."""
+    if text := between.join(filter(None, parts)):
+        st.html(f'<p class="nb {kind}" {role}>{html(text)}</p>')
 
 
-def say(text: str) -> None:
-    """The sentence above a chart."""
-    _paragraph(text, "lead")
+def say(*sentences: Any, formula: str = "") -> None:
+    """What stands above a chart, perhaps beside its formula."""
+    if not formula:
+        _paragraph(sentences, "lead")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _paragraph(sentences, "lead beside")
+        st.latex(formula, width="content")
 
 
-def aside(text: str) -> None:
+def aside(*sentences: Any) -> None:
     """Small print, which the projector hides."""
     if prose():
-        _paragraph(text, "aside")
+        _paragraph(sentences, "aside")
 
 
 def heading(text: str) -> None:
     st.html(f'<h3 class="nb">{html(text)}</h3>')
 
 
-def note(*sentences: str, kind: str = "info") -> None:
+def note(*lines: Any, kind: str = "info") -> None:
     """A boxed message: "info", "warning" or "problem"."""
-    if sentences:
-        _paragraph("\n".join(sentences), f"box {kind}", 'role="status"' if kind == "info" else 'role="alert"')
+    _paragraph(lines, f"box {kind}", 'role="status"' if kind == "info" else 'role="alert"', "\n")
 
 
 def legend(palette: Palette, title: str = "") -> None:
@@ -78,9 +83,15 @@ def table(head: Sequence[Any], rows: Iterable[Sequence[Any]], totals: int = 0) -
     st.html(f'<div class="nb sheet"><table><thead><tr>{top}</tr></thead><tbody>{"".join(lines)}</tbody></table></div>')
 
 
-@contextmanager
-def folded(label: str, expanded: bool = False) -> Iterator[bool]:
-    """A fold that yields whether it is open, so that a closed one costs nothing."""
-    fold = st.expander(label, expanded, key=f"fold {label}", on_change="rerun")
-    with fold:
-        yield bool(fold.open)
+def fold(label: str, content: Callable[[], Any], expanded: bool = False) -> None:
+    """A closed fold costs nothing, since its content is made only once it is open."""
+    box = st.expander(label, expanded, key=f"fold {label}", on_change="rerun")
+    if box.open:
+        with box:
+            content()
+
+
+def theory(label: str, content: Callable[[], Any]) -> None:
+    """A fold that the projector hides."""
+    if prose():
+        fold(label, content)

@@ -5,7 +5,7 @@ A file replaces the dataset only once it has been read and has a class column, s
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from nbui.params import OF_DATASET, PAINTED, UPLOAD
 from nbui.state import State, launch_file, state
 from nbui.text import note
 
+PASTED = "Pasted cells"
 SPOKEN = {"\t": "tab", " ": "spaces", "": "none", ",": "comma", ";": "semicolon", ".": "point", "|": "bar"}
 
 
@@ -64,7 +65,7 @@ def _paste(take: Callable[[str, bytes], None]) -> None:
     with st.form("paste", border=False):
         cells = st.text_area("Cells copied from a spreadsheet, or typed with commas", height=260)
         if st.form_submit_button("Use these cells", type="primary"):
-            take("Pasted cells", cells.encode())
+            take(PASTED, cells.encode())
             st.rerun()
 
 
@@ -109,10 +110,8 @@ def _read(arrival: Arrival) -> Source:
     for name in arrival.options.keys() - OPTIONS.keys():
         del arrival.options[name]
     arrival.table = table = arrival.table or read_table(arrival.content, **arrival.options)
-    source, choices = (
-        Source(arrival.name, table, options=arrival.options, content=arrival.content),
-        arrival.choices or {},
-    )
+    source = Source(arrival.name, table, options=arrival.options, content=arrival.content)
+    choices = arrival.choices or {}
     if table.frame.shape[1] < 2:
         raise InputError("It has a single column, and a model needs a class column and a feature.", "separator")
     target = choices["target"] if choices.get("target") in table.frame.columns else source.target
@@ -131,27 +130,35 @@ def explain(visitor: State) -> None:
     def retry(**changes: Any) -> None:
         visitor.own["arrival"], visitor.touched = replace(arrival, error=None, **changes), True
 
-    def reread(name: str, value: Any) -> None:
-        retry(options={k: v for k, v in (arrival.options | {name: value}).items() if v is not None}, table=None)
-
     def retarget(column: str) -> None:
         retry(choices=(arrival.choices or {}) | {"target": column, "class_bins": None})
 
     with controls.row():
         if option in ("target", "class_bins") and arrival.table:
             controls.select("target", None, list(arrival.table.frame.columns), store=retarget, width=240, key="arrival")
-        for name in dict.fromkeys([*arrival.options, *([option] if option in OPTIONS else [])]):
-            option_control(str(name), arrival.options.get(str(name)), arrival.table, reread, "arrival")
+        shown = dict.fromkeys([option] if option in OPTIONS else []) | arrival.options
+        overrides(shown, arrival.options, arrival.table, lambda new: retry(options=new, table=None), "arrival")
         st.button("Dismiss", on_click=visitor.own.pop, args=("arrival", None))
 
 
-def option_control(name: str, value: Any, table: Table | None, store: Callable[[str, Any], None], key: str) -> None:
-    """The control for one of the reader's keywords."""
+def overrides(
+    shown: Mapping[Any, Any], chosen: Mapping[str, Any], table: Table | None, store: Callable[[Any], Any], key: str
+) -> None:
+    """A control for each of the reader's keywords in `shown`. `store` gets those `chosen` so far, with the change."""
+
+    def change(name: str, value: Any) -> None:
+        store({keyword: given for keyword, given in {**chosen, name: value}.items() if given is not None})
+
+    for name, value in shown.items():
+        _override(name, value, table, partial(change, name), key)
+
+
+def _override(name: str, value: Any, table: Table | None, store: Callable[[Any], None], key: str) -> None:
     label, about, suggested = OPTIONS[name]
     shape: dict[str, Any] = {"help": about, "key": key, "width": 220}
     widget: Callable[..., Any] = st.selectbox
     if name == "skip":
-        widget, shape["min_value"] = controls.number_input({"value": None}), 0
+        widget, shape["min_value"] = controls.number_or_blank, 0
         value = value if isinstance(value, int) and value >= 0 else None
     elif name == "missing":
         widget, value = st.multiselect, value if isinstance(value, list) else []
@@ -161,7 +168,7 @@ def option_control(name: str, value: Any, table: Table | None, store: Callable[[
         offered += [value] * (value is not None and value not in offered and not isinstance(value, list))
         value = value if value in offered else None
         shape |= {"options": offered, "format_func": _spoken, "accept_new_options": name in ("encoding", "sheet")}
-    controls.bound(widget, label, value, lambda new: store(name, new), **shape)
+    controls.bound(widget, label, value, store, **shape)
 
 
 def _spoken(value: Any) -> str:

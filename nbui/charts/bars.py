@@ -17,7 +17,7 @@ def _grouped(look: Look, palette: Palette, grouped: bool) -> alt.Chart:
 
 
 def _beside(chart: alt.Chart, field: str, align: Any = "left", dx: Any = 9, dy: Any = 0) -> alt.Chart:
-    return chart.mark_text(align=align, dx=dx, dy=dy).encode(x=f"{field}:Q", text="_text:N")
+    return chart.mark_text(align=align, dx=dx, dy=dy).encode(x=alt.X(f"{field}:Q"), text=alt.Text("_text:N"))
 
 
 def amounts(
@@ -37,9 +37,9 @@ def sums(look: Look, palette: Palette, axis: str | None, grouped: bool = True) -
     """rows: _label, _series, _u, _value, _text: a grey bar for u, and the count stacked on it up to û."""
     base = _grouped(look, palette, grouped)
     prior = base.mark_bar(color=GREY, opacity=0.55).encode(x=measure(alt.X, "_u", axis))
-    counts = base.mark_bar().encode(x="_u:Q", x2="_value:Q", color=palette.colour())
+    counts = base.mark_bar().encode(x=alt.X("_u:Q"), x2=alt.X2("_value:Q"), color=palette.colour())
     ends = base.mark_point(filled=True, opacity=1, size=look.size(40), xOffset=8)
-    ends = ends.encode(x="_value:Q", color=palette.colour(), shape=palette.shape())
+    ends = ends.encode(x=alt.X("_value:Q"), color=palette.colour(), shape=palette.shape())
     return alt.layer(prior, counts, ends, _beside(base, "_value", dx=16))
 
 
@@ -82,13 +82,15 @@ def signed(look: Look, palette: Palette, axis: str | None, grouped: bool = True,
     base = _grouped(look, palette, grouped)
     coloured = base.encode(color=palette.colour(legend))
     faint = either(alt.OpacityValue, "_infinite", 0.55, 1)
-    bars = coloured.mark_bar().encode(x=measure(alt.X, "_start", axis, nice=False), x2="_end:Q", opacity=faint)
+    bars = coloured.mark_bar().encode(x=measure(alt.X, "_start", axis, nice=False), x2=alt.X2("_end:Q"), opacity=faint)
     tips = coloured.mark_point(filled=True, opacity=1, size=look.size(520), shape="triangle-right").encode(
-        x="_end:Q", angle=either(alt.AngleValue, "_left", 180, 0)
+        x=alt.X("_end:Q"), angle=either(alt.AngleValue, "_left", 180, 0)
     )
-    whiskers = base.mark_rule(color=INK, opacity=0.6, strokeWidth=look.size(1.2)).encode(x="_low:Q", x2="_high:Q")
+    whiskers = base.mark_rule(color=INK, opacity=0.6, strokeWidth=look.size(1.2)).encode(
+        x=alt.X("_low:Q"), x2=alt.X2("_high:Q")
+    )
     feet = coloured.mark_point(filled=True, opacity=1, size=look.size(50)).encode(
-        x="_start:Q", shape=palette.shape(legend)
+        x=alt.X("_start:Q"), shape=palette.shape(legend)
     )
     lift = f"datum._lifted ? {-look.size(6)} : 0"  # clear of the interval's line
     gap = "(datum._left ? -1 : 1) * (datum._infinite ? 16 : 4)"
@@ -97,7 +99,7 @@ def signed(look: Look, palette: Palette, axis: str | None, grouped: bool = True,
         tips.encode(opacity=either(alt.OpacityValue, "_infinite", 1, 0)),
         whiskers,
         *[feet] * grouped,
-        alt.Chart(base.data).mark_rule(opacity=0).encode(x="_least:Q", x2="_most:Q", y=alt.YValue(0)),
+        alt.Chart(base.data).mark_rule(opacity=0).encode(x=alt.X("_least:Q"), x2=alt.X2("_most:Q"), y=alt.YValue(0)),
         _beside(base, "_end", alt.expr("datum._left ? 'right' : 'left'"), alt.expr(gap), alt.expr(lift)),
         once().mark_rule(color=INK, opacity=0.5).encode(x=alt.XDatum(0)),
     )

@@ -20,5 +20,7 @@ def heat(
     if pick:
         outline = either(alt.StrokeWidthValue, "_picked", 2.5, 0)
         cells = cells.encode(strokeWidth=outline).add_params(picking())
-    numbers = base.mark_text(fontSize=look.size(13)).encode(text="_text:N").transform_filter("datum._text != ''")
+    numbers = (
+        base.mark_text(fontSize=look.size(13)).encode(text=alt.Text("_text:N")).transform_filter("datum._text != ''")
+    )
     return alt.layer(cells, numbers)

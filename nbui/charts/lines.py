@@ -7,6 +7,7 @@ import altair as alt
 from nbui.charts.style import ACCENT, GREY, INK, Look, Palette, measure, once
 
 Scale = tuple[tuple[str, Any], ...]  # keywords of alt.Scale, hashable; "ticks" and "format" go to the axis
+UNIT: Scale = (("domain", (0, 1)),)
 
 
 def _axis(channel: Any, field: str, title: str, scale: Scale) -> Any:
@@ -40,13 +41,17 @@ def curves(
     base = look.on().encode(**place).transform_calculate(_line="datum._series")
     filled, stroke = base.encode(color=palette.colour(legend)), palette.stroke("_line", legend and not dots)
     if "span" in frames:
-        layers.append(look.on("span").mark_rect(color=ACCENT, opacity=0.13).encode(x=place["x"], x2="_x2:Q"))
+        layers.append(look.on("span").mark_rect(color=ACCENT, opacity=0.13).encode(x=place["x"], x2=alt.X2("_x2:Q")))
     if diagonal:
         start = str(dict(x_scale)["domain"][0])
-        ends = once().transform_calculate(_x=start, _y=start, _end="1").encode(x2="_end:Q", y2="_end:Q", **place)
+        ends = (
+            once()
+            .transform_calculate(_x=start, _y=start, _end="1")
+            .encode(x2=alt.X2("_end:Q"), y2=alt.Y2("_end:Q"), **place)
+        )
         layers.append(ends.mark_rule(color=GREY, strokeDash=[3, 3]))
     if bands:
-        layers.append(filled.mark_area(opacity=0.2).encode(y=_axis(alt.Y, "_low", y, y_scale), y2="_high:Q"))
+        layers.append(filled.mark_area(opacity=0.2).encode(y=_axis(alt.Y, "_low", y, y_scale), y2=alt.Y2("_high:Q")))
     line = base.mark_line(opacity=0.45 if sized else 1, order=False)
     layers.append(line.encode(stroke=stroke, strokeDash=palette.dash("_line", legend and not dots)))
     if dots:
@@ -69,7 +74,7 @@ def curves(
         layers.append(
             rules.mark_text(
                 y=alt.expr(f"(datum._level < 0 ? height : 8) + datum._level * {look.size(15)}"), **text
-            ).encode(text="_text:N")
+            ).encode(text=alt.Text("_text:N"))
         )
     return alt.layer(*layers)
 
@@ -78,7 +83,7 @@ def density(look: Look, palette: Palette, x: str, y: str = "density", legend: bo
     """rows: _x, _y, _series: fitted curves. bars: _x, _x2, _y, _series: the data. peaks: _x, _y, _series."""
     place = {"x": measure(alt.X, "_x", x, zero=False, nice=False), "y": measure(alt.Y, "_y", y, {"tickCount": 3})}
     colour = palette.colour(legend)
-    bars = look.on("bars").mark_rect(opacity=0.28).encode(x2="_x2:Q", y2=alt.Y2Datum(0), color=colour, **place)
+    bars = look.on("bars").mark_rect(opacity=0.28).encode(x2=alt.X2("_x2:Q"), y2=alt.Y2Datum(0), color=colour, **place)
     peaks = look.on("peaks").mark_point(filled=True, opacity=1, size=look.size(60))
     return alt.layer(
         bars,
@@ -115,6 +120,8 @@ def film(look: Look, x: str, steps: int, step: int, strengths: int, strength: in
         "y": measure(alt.Y, "y", "density").stack(None),
         "color": palette.colour(True),
     }
-    caption = frame.mark_text(x=alt.expr("width"), y=-12, align="right", fontSize=look.size(15)).encode(text="_text:N")
+    caption = frame.mark_text(x=alt.expr("width"), y=-12, align="right", fontSize=look.size(15)).encode(
+        text=alt.Text("_text:N")
+    )
     area = points.mark_area(opacity=0.18).encode(**place)
     return alt.layer(area, points.mark_line().encode(**place), caption.add_params(firm, fed))

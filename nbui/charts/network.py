@@ -29,8 +29,8 @@ def network(look: Look, pick: bool = False, radius: float = 11) -> Any:
     shafts = arrows.mark_rule(**back(-r, "_tail"), **back(r + 4, "_head", "x2Offset", "y2Offset")).encode(
         x=x,
         y=y,
-        x2="_x2:Q",
-        y2="_y2:Q",
+        x2=alt.X2("_x2:Q"),
+        y2=alt.Y2("_y2:Q"),
         strokeWidth=either(alt.StrokeWidthValue, "_strong", look.size(2.2), look.size(r / 11)),
     )
     heads = (
@@ -42,7 +42,7 @@ def network(look: Look, pick: bool = False, radius: float = 11) -> Any:
             angle=alt.expr(f"{turn} * 180 / PI"),
             **back(r + 4, "_head"),
         )
-        .encode(x="_x2:Q", y="_y2:Q")
+        .encode(x=alt.X("_x2:Q"), y=alt.Y("_y2:Q"))
         .transform_filter("datum._head")
     )
     nodes = look.on().encode(x=x, y=y, opacity=either(alt.OpacityValue, "_off", 0.35, 1))
@@ -60,6 +60,6 @@ def network(look: Look, pick: bool = False, radius: float = 11) -> Any:
         shafts,
         heads,
         discs.add_params(picking()) if pick else discs,
-        nodes.mark_text(color=INK, fontSize=big).encode(text="_symbol:N"),
-        nodes.mark_text(align="left", fontSize=look.size(13), **offset).encode(text="_text:N"),
+        nodes.mark_text(color=INK, fontSize=big).encode(text=alt.Text("_symbol:N")),
+        nodes.mark_text(align="left", fontSize=look.size(13), **offset).encode(text=alt.Text("_text:N")),
     ).configure_axis(disable=True)

@@ -36,7 +36,7 @@ def strip(look: Look) -> Any:
     side = alt.expr("min(bandwidth('x'), bandwidth('y'))")
     marks = look.on().mark_image(width=side, height=side, smooth=False)
     return marks.encode(
-        x=band(alt.X, padding=0.08, labelAngle=0), y=band(alt.Y, "_row", padding=0.08), url="_picture:N"
+        x=band(alt.X, padding=0.08, labelAngle=0), y=band(alt.Y, "_row", padding=0.08), url=alt.Url("_picture:N")
     )
 
 
@@ -47,9 +47,9 @@ def triangle(look: Look) -> Any:
     corners, marks = look.on("corners").encode(x=x, y=y), look.on().encode(x=x, y=y)
     text: dict[str, Any] = {"align": alt.expr("datum._align"), "dy": alt.expr("datum._dy")}
     return alt.layer(
-        look.on("shade").mark_image(aspect=False).encode(url="_picture:N", **box),
+        look.on("shade").mark_image(aspect=False).encode(url=alt.Url("_picture:N"), **box),
         corners.mark_line(color=INK, opacity=0.5, strokeWidth=1, interpolate="linear-closed"),
-        corners.mark_text(fontWeight="bold", **text).encode(text="_text:N"),
+        corners.mark_text(fontWeight="bold", **text).encode(text=alt.Text("_text:N")),
         marks.mark_point(color=INK, filled=True, opacity=1, size=look.size(40)),
-        marks.mark_text(**text).encode(text="_text:N"),
+        marks.mark_text(**text).encode(text=alt.Text("_text:N")),
     ).configure_axis(disable=True)

@@ -31,15 +31,15 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
     """
     frames, layers = dict(look.tips), []
     place = {"x": x.encode(alt.X), "y": y.encode(alt.Y)}
-    ends = {"x2": "_x2:Q", "y2": "_y2:Q"}
+    ends = {"x2": alt.X2("_x2:Q"), "y2": alt.Y2("_y2:Q")}
     if "shade" in frames:
         box = {"x": alt.XValue(0), "y": alt.YValue(0), "x2": alt.X2Value("width"), "y2": alt.Y2Value("height")}
         image = look.on("shade").mark_image(aspect=False, smooth=not (x.labels or y.labels))
-        layers.append(image.encode(url="_picture:N", **box))
+        layers.append(image.encode(url=alt.Url("_picture:N"), **box))
     if "cells" in frames:
         cells = look.on("cells").encode(**place)
         layers.append(cells.mark_rect(fill="transparent", stroke=GREY, strokeWidth=0.5).encode(**ends))
-        layers.append(cells.mark_text(align="left", baseline="bottom", dx=4, dy=-3).encode(text="_text:N"))
+        layers.append(cells.mark_text(align="left", baseline="bottom", dx=4, dy=-3).encode(text=alt.Text("_text:N")))
     if "guides" in frames:
         layers.append(look.on("guides").mark_rule(color=GREY, strokeDash=[4, 3]).encode(**place, **ends))
     points = look.on().encode(**place)
@@ -48,9 +48,9 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
     layers.append(marks.encode(color=palette.colour(), shape=palette.shape(), size=size))
     if "cells" in frames:
         lift = alt.expr(f"-sqrt(datum._size) * {look.size(0.55)} - 7")
-        layers.append(points.mark_text(dy=lift).encode(text="_text:N"))
+        layers.append(points.mark_text(dy=lift).encode(text=alt.Text("_text:N")))
     if "lines" in frames:
-        lines = look.on("lines").encode(detail="_line:N", order="_order:Q", **place)
+        lines = look.on("lines").encode(detail=alt.Detail("_line:N"), order=alt.Order("_order:Q"), **place)
         if models:
             strokes = {"stroke": models.stroke("_model", True), "strokeDash": models.dash("_model", True)}
             layers.append(lines.mark_line(clip=True, strokeWidth=look.size(3)).encode(**strokes))

@@ -90,8 +90,8 @@ class Look:
         return chart.encode(tooltip=[alt.Tooltip(field=field, type="nominal") for field in fields]) if fields else chart
 
 
-def finish(chart: Any, look: Look) -> Any:
-    """The height and the type sizes."""
+def finish(chart: Any, look: Look) -> dict[str, Any]:
+    """The spec, with its height and type sizes. They go in last, since Altair would copy every layer for each."""
     small, large = look.size(12), look.size(13)
     axis = {"labelFontSize": small, "titleFontSize": large, "titlePadding": 6, "labelPadding": 4, "labelLimit": 400}
     inked = {"labelColor": INK, "titleColor": INK}
@@ -99,19 +99,16 @@ def finish(chart: Any, look: Look) -> Any:
     config = {
         "axis": axis | inked | {"titleFontWeight": "normal", "titleLimit": 600},
         "legend": legend | inked | {"symbolSize": look.size(110), "symbolStrokeWidth": 0},
+        "title": {"anchor": "start", "fontSize": look.size(15), "color": INK, "offset": 6},
+        "mark": {"aria": False},  # it would read out the drawn fields; the chart has a name, and its table a download
         "bar": {"discreteBandSize": {"band": 1}},
         "text": {"fontSize": small, "color": INK},
         "line": {"strokeWidth": look.size(look.size(2.2))},
     }
-    if look.caption:
-        chart = chart.properties(
-            title=alt.Title(look.caption, anchor="start", fontSize=look.size(15), color=INK, offset=6)
-        )
-    if chart.config is not alt.Undefined:  # a picture without axes
-        config["axis"] = chart.config.axis
-    return chart.properties(height=look.height, padding={"top": 4, "right": 8, "bottom": 2, "left": 2}).configure(
-        **config
-    )
+    spec = chart.to_dict(validate=False)
+    spec["config"] = config | spec.get("config", {})
+    spec |= {"height": look.height, "padding": {"top": 4, "right": 8, "bottom": 2, "left": 2}}
+    return spec | ({"title": look.caption} if look.caption else {})
 
 
 def keyed(labels: Iterable[Any], width: int = 26) -> list[str]:

@@ -19,7 +19,7 @@ from nbui.draw import draw
 from nbui.formats import number
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, b, folded, heading, note, plain, say, table
+from nbui.text import aside, b, fold, heading, note, plain, say, table
 from nbui.views.dirichlet import counted_features, has_dirichlet, no_dirichlet
 from nbui.views.parts import MAIN, feature_picker
 
@@ -101,7 +101,8 @@ def densities(lab: Lab) -> None:
         ]
         table(["estimate", "value"], summary)
         _caveats(lab, focus)
-        _prior_editor(lab, focus)
+        if not focus.fixed:
+            fold("A lopsided prior", lambda: _prior_editor(lab, focus), focus.column in (lab["u"] or {}))
     if len(belief.u) == 3:
         _triangles(focus)
 
@@ -125,51 +126,31 @@ def _beta_chart(lab: Lab, focus: Focus) -> None:
 
 def _caveats(lab: Lab, focus: Focus) -> None:
     belief = focus.belief
-    remarks = [
-        (
-            min(belief.split(belief.u)) == 0 and len(belief.u) > 1,
-            "With u = 0 the prior is improper, so it has no curve.",
-        ),
-        (
-            len(belief.u) > 1 and not belief.credible,
-            "A zero count leaves the posterior with no density either: all its mass is on one point.",
-        ),
-        (len(belief.u) == 1, "With a single value, its probability is 1 whatever is counted."),
-        (focus.table.borrowed[focus.k], "This class never had the feature, so these are all classes' counts, pooled."),
-    ]
-    note(*(text for applies, text in remarks if applies))
-    if len(belief.u) > 2:
-        aside(
-            f"The table has {len(belief.u):,} values. The curves are this value's marginal; the mode is that of "
-            "the whole table."
-        )
+    size = len(belief.u)
+    note(
+        size > 1 and min(belief.split(belief.u)) == 0 and "With u = 0 the prior is improper, so it has no curve.",
+        size > 1 and not belief.credible and "With a zero count the posterior has none either: it is a point.",
+        size == 1 and "With a single value, its probability is 1 whatever is counted.",
+        focus.table.borrowed[focus.k] and "This class never had the feature, so these are all classes' counts, pooled.",
+    )
+    if size > 2:
+        aside(f"The table has {size:,} values. The curves are this value's marginal; the mode is the whole table's.")
 
 
 def _prior_editor(lab: Lab, focus: Focus) -> None:
-    if focus.fixed:
-        return
     column, values = focus.column, [str(v) for v in focus.table.values]
     everyone = lab["u"] or {}
 
     def store(level: str, u: float) -> None:
         choose(u=everyone | {column: everyone.get(column, {}) | {level: u}})
 
-    with folded("A lopsided prior", column in everyone) as is_open, controls.row():
-        for s in (range(len(values)) if len(values) <= MOST_SET else [focus.value]) if is_open else ():
-            shape: dict[str, Any] = {
-                "min_value": 0.0,
-                "max_value": 1e9,
-                "step": 1.0,
-                "format": "%g",
-                "width": 150,
-                "key": column,
-            }
-            about = "Imaginary rows for this level, in every class. The whole model follows."
+    shape: dict[str, Any] = {"min_value": 0.0, "max_value": 1e9, "step": 1.0, "format": "%g", "width": 150}
+    shape |= {"key": column, "help": "Imaginary rows for this level, in every class. The whole model follows."}
+    with controls.row():
+        for s in range(len(values)) if len(values) <= MOST_SET else [focus.value]:
             label = plain(f"u for {values[s]}")
-            controls.bound(
-                st.number_input, label, float(focus.table.u[s]), partial(store, values[s]), help=about, **shape
-            )
-        if is_open and column in everyone:
+            controls.bound(st.number_input, label, float(focus.table.u[s]), partial(store, values[s]), **shape)
+        if column in everyone:
             controls.button("Back to α", {"u": {name: u for name, u in everyone.items() if name != column}})
 
 

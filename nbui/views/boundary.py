@@ -13,7 +13,7 @@ from nbui.charts import pictures
 from nbui.charts.plane import Side, plane
 from nbui.charts.style import LOGISTIC, NAIVE, TAN, Palette
 from nbui.draw import draw
-from nbui.formats import percent
+from nbui.formats import capital, percent
 from nbui.lab import Lab
 from nbui.state import choose
 from nbui.text import aside, b, legend, say
@@ -101,7 +101,7 @@ def panel(lab: Lab, model: str | None, height: int, most: int = MOST_POINTS) -> 
         height,
         more,
         download=lambda: _grid_table(lab, surfaces),
-        caption=model[0].upper() + model[1:] if model else "",
+        caption=capital(model or ""),
     )
 
 
@@ -144,40 +144,30 @@ def bare_points(lab: Lab) -> None:
     """The rows alone, for a class to guess the line."""
     flat = plane_of(lab)
     legend(lab.palette, lab.target)
+    chart = partial(plane, palette=lab.palette, x=side(flat.x), y=side(flat.y))
     with st.columns(2)[0]:
-        more = {"cells": cell_frame(flat)} if flat.discrete else {}
-        draw(
-            partial(plane, palette=lab.palette, x=side(flat.x), y=side(flat.y)),
-            "The rows",
-            points(lab, flat),
-            MAIN - 40,
-            more,
-        )
+        draw(chart, "The rows", points(lab, flat), MAIN - 40, {"cells": cell_frame(flat)} if flat.discrete else {})
 
 
 def _key(lab: Lab) -> None:
     flat = plane_of(lab)
     legend(lab.palette, lab.target)
     lineless = [model for model in models(lab) if surface_of(lab, model).lines.empty]
-    remarks = [
-        (lineless, f"No line for {' or '.join(lineless)}: one class is the most probable everywhere."),
-        (
-            flat.discrete,
-            "A mark's size shows the rows of that class in the cell; the corner has the winner's probability.",
-        ),
-        (not flat.discrete and len(flat.classes) > MOST_POINTS, f"A random {MOST_POINTS} of the rows are drawn."),
-        (not flat.discrete and (flat.x.labels or flat.y.labels), "Points are spread out within a level, to be seen."),
-        (flat.x.shares_total and flat.y.shares_total, "Alone in a multinomial, two counts speak only by their ratio."),
-        (lab["tfidf"] and any(map(lab.is_text, lab.features)), "Two words are modelled by their plain counts."),
-        (True, "These scores are on the training rows; the Compare page has held-out ones."),
-    ]
-    aside(" ".join(text for applies, text in remarks if applies))
+    aside(
+        lineless and f"No line for {' or '.join(lineless)}: one class is the most probable everywhere.",
+        flat.discrete and "A mark's size shows that class's rows in the cell; the corner has the winner's probability.",
+        not flat.discrete and len(flat.classes) > MOST_POINTS and f"A random {MOST_POINTS} of the rows are drawn.",
+        not flat.discrete and (flat.x.labels or flat.y.labels) and "Points are spread out within a level, to be seen.",
+        flat.x.shares_total and flat.y.shares_total and "Alone in a multinomial, two counts speak only by their ratio.",
+        lab["tfidf"] and any(map(lab.is_text, lab.features)) and "Two words are modelled by their plain counts.",
+        "These scores are on the training rows; the Compare page has held-out ones.",
+    )
 
 
-def options(lab: Lab, pickers: bool = True) -> None:
+def options(lab: Lab) -> None:
     (x, y), names = axes(lab), list(candidates(lab))
     with controls.row():
-        if pickers and y:
+        if y:
             controls.select("x", x, names, width=230, store=lambda new: choose(x=new, y=x if new == y else y))
             controls.select("y", y, names, width=230, store=lambda new: choose(y=new, x=y if new == x else x))
         model_options(lab)

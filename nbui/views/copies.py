@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from nbcore import InputError, cross_validate
-from nbcore.arrays import sample_rows
+from nbcore.arrays import sample_every_class
 from nbcore.evaluation.copies import Copied
 from nbcore.evaluation.folds import Progress
 from nbcore.kinds import Kind
@@ -20,7 +20,7 @@ from nbui.draw import draw
 from nbui.formats import number, percent
 from nbui.lab import Lab
 from nbui.text import aside, b, heading, note, say
-from nbui.views import held_out, thresholds
+from nbui.views import calibration, held_out
 from nbui.views.parts import MAIN
 
 EVERY = "(every column)"
@@ -40,11 +40,8 @@ def copy_trials(lab: Lab, model: str) -> list[dict[str, Any]]:
     estimator = held_out.naive(star) if model == NAIVE else held_out.rival(lab)
     if star.counted.settings_.text:  # ten copies of a whole vocabulary would take minutes
         estimator.set_params(max_words=min(lab["max_words"] or COPY_WORDS, COPY_WORDS))
-    firsts = pd.Series(y.codes).drop_duplicates().index
-    kept = np.union1d(
-        sample_rows(len(rows), max(600, COPY_CELLS // (300 if star.counted.settings_.text else len(lab.features)))),
-        firsts,
-    )
+    width = COPY_WORDS if star.counted.settings_.text else len(lab.features)
+    kept = sample_every_class(y.codes, max(600, COPY_CELLS // width))
 
     def work(progress: Progress) -> list[dict[str, Any]]:
         trials = []
@@ -89,9 +86,8 @@ def experiment(lab: Lab) -> None:
     )
     first, second, third = st.columns(3)
     for place, title, measure in ((first, "Confidence", "confidence"), (third, "Weight of all the copies", "weight")):
-        rows = frame[np.isfinite(frame[measure])].pipe(
-            lambda f, m=measure: f.assign(_x=f["times present"], _y=f[m], _series=f["model"])
-        )
+        rows = frame[np.isfinite(frame[measure])]
+        rows = rows.assign(_x=rows["times present"], _y=rows[measure], _series=rows["model"])
         switch = lab.data.kinds.get(choice) == Kind.TWO_LEVELS
         weight_axis = "sum of their weights" if switch else "spread of their part of the log-odds"
         y = f"the query's p({lab.names[best]})" if measure == "confidence" else weight_axis
@@ -109,14 +105,13 @@ def experiment(lab: Lab) -> None:
             draw(chart, title, rows, MAIN - 80, {"marks": rows[rows["times present"] == times]})
     with second:
         heading("Calibration")
-        thresholds.reliability({model: found[times - 1]["result"] for model, found in trials.items()}, MAIN - 80)
+        calibration.reliability({model: found[times - 1]["result"] for model, found in trials.items()}, MAIN - 80)
     if not np.isfinite(weight := trials[NAIVE][0]["weight"]):
         note(f"Naive Bayes's weight is {number(weight)} under these settings, so it has no curve.")
     now = frame[frame["times present"] == times]
     aside(
-        f"Held-out accuracy is now {percent(now['accuracy'].iloc[0])} and {percent(now['accuracy'].iloc[1])}, "
-        f"on five folds of {len(trials[NAIVE][0]['result'].truth):,} rows. Naive Bayes counts each copy afresh; "
-        "logistic regression shares one weight among them."
-        + f" A text keeps its {COPY_WORDS} commonest words here."
-        * bool(lab.counted.settings_.text)
+        f"Held-out accuracy is now {' and '.join(map(percent, now['accuracy']))},",
+        f"on five folds of {len(trials[NAIVE][0]['result'].truth):,} rows.",
+        "Naive Bayes counts each copy afresh; logistic regression shares one weight among them.",
+        lab.counted.settings_.text and f"A text keeps its {COPY_WORDS} commonest words here.",
     )

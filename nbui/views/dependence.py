@@ -1,4 +1,4 @@
-"""Whether the features really are independent given the class, and the tree that repairs it."""
+"""Whether the features really are independent given the class."""
 
 import json
 from functools import partial
@@ -8,24 +8,21 @@ import pandas as pd
 import streamlit as st
 
 from nbcore import InputError
-from nbcore.dependence import Dependence, direct
+from nbcore.dependence import Dependence
 from nbcore.encoders.levels import Levels
-from nbcore.evaluation.contest import SIGNIFICANT, sign_test
 from nbcore.inspection.pairs import joint_and_product
 from nbcore.plan import discrete_encoders
 from nbui import controls
 from nbui.charts import grids
-from nbui.charts.style import NAIVE, TAN, keyed
+from nbui.charts.style import keyed
 from nbui.draw import draw
-from nbui.formats import count, number, percent
+from nbui.formats import number
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, b, heading, say, table
-from nbui.views import graph, held_out
+from nbui.text import aside, b, heading, say
 from nbui.views.parts import MAIN
 
 MOST_FEATURES = 40
-BITS = 1 / np.log(2)
 
 
 def measured(lab: Lab) -> tuple[list[Levels], Dependence]:
@@ -57,34 +54,18 @@ def chosen_pair(lab: Lab) -> tuple[int, int]:
 def pair_picker(lab: Lab, i: int, j: int) -> None:
     names = [encoder.column for encoder in measured(lab)[0]]
     first, second = names[i], names[j]
-    controls.select(
-        "pair",
-        first,
-        names,
-        label="Feature",
-        width=190,
-        store=lambda new: choose(pair=[new, first if new == second else second]),
-    )
-    controls.select(
-        "pair",
-        second,
-        names,
-        label="With",
-        width=190,
-        store=lambda new: choose(pair=[second if new == first else first, new]),
-    )
+    pick = partial(controls.select, "pair", choices=names, width=190)
+    pick(first, label="Feature", store=lambda new: choose(pair=[new, first if new == second else second]))
+    pick(second, label="With", store=lambda new: choose(pair=[second if new == first else first, new]))
 
 
 def heat_map(lab: Lab) -> None:
-    encoders, found = measured(lab)
-    names, bits, (i, j) = (
-        np.array([encoder.column for encoder in encoders], dtype=object),
-        found.information * BITS,
-        chosen_pair(lab),
-    )
+    (encoders, found), (i, j) = measured(lab), chosen_pair(lab)
+    names, bits = np.array([encoder.column for encoder in encoders], dtype=object), found.bits
     say(
-        f"Given the class, {b(names[i])} and {b(names[j])} share {b(number(bits[i, j], 3) + ' bits')}, where naive "
-        "Bayes assumes 0." + " Click a cell to see its pair." * (len(names) > 2)
+        f"Given the class, {b(names[i])} and {b(names[j])} share {b(number(bits[i, j], 3) + ' bits')},",
+        "where naive Bayes assumes 0.",
+        len(names) > 2 and "Click a cell to see its pair.",
     )
     if len(names) == 2:
         _pair(lab, encoders, i, j, wide=True)
@@ -114,16 +95,12 @@ def heat_map(lab: Lab) -> None:
             "Dependence of each pair",
             frame,
             height,
-            None,
-            lambda mark: choose(pair=json.loads(mark["_key"])),
-            lambda: pairs(np.arange(len(names))),
-        )
-        wide = f"The {MOST_FEATURES} most dependent of {len(names):,} features are shown. " * (
-            len(names) > MOST_FEATURES
+            on_pick=lambda mark: choose(pair=json.loads(mark["_key"])),
+            download=lambda: pairs(np.arange(len(names))),
         )
         aside(
-            f"{wide}Counts are unsmoothed and numbers are binned, so a small table shows some dependence by "
-            "chance alone."
+            len(names) > MOST_FEATURES and f"The {MOST_FEATURES} most dependent of {len(names):,} features are shown.",
+            "Counts are unsmoothed and numbers are binned, so a small table shows some dependence by chance alone.",
         )
     with right:
         _pair(lab, encoders, i, j)
@@ -149,76 +126,3 @@ def _pair(lab: Lab, encoders: list[Levels], i: int, j: int, wide: bool = False) 
             heading(title)
             chart = partial(grids.heat, x=encoders[i].column, y=encoders[j].column, tilted=tilted)
             draw(chart, title, frame, 65 + 60 * tilted + max(200 if wide else 130 if columns <= 3 else 0, 22 * rows))
-
-
-def growing_tree(lab: Lab) -> None:
-    encoders, found = measured(lab)
-    names = [encoder.column for encoder in encoders]
-    edges, root = found.edges(lab["penalty"]), lab.pick("root", names)
-    parents = direct(edges, len(names), names.index(root))
-    grown = len(edges) if lab["edges"] is None else min(lab["edges"], len(edges))
-    arrows = [(i, j) if parents[j] == i else (j, i) for i, j in edges[:grown]]
-    with controls.row():
-        if edges:
-            controls.slider(
-                lab,
-                "edges",
-                grown,
-                max_value=len(edges),
-                width=330,
-                store=lambda n: choose(edges=None if n == len(edges) else n),
-            )
-        controls.select("root", root, names, width=200)
-        controls.select(
-            "penalty",
-            lab["penalty"] or "none",
-            ["none", "aic", "bic"],
-            format_func=lambda p: p.upper() if p != "none" else p,
-            width=150,
-            store=lambda p: choose(penalty=None if p == "none" else p),
-        )
-    if arrows:
-        i, j = arrows[-1]
-        say(
-            f"Edge {grown} of {len(edges)} links {b(names[i])} to {b(names[j])}, which share "
-            f"{b(number(found.information[i, j] * BITS, 3) + ' bits')} given the class."
-        )
-    else:
-        say("With no edges this is naive Bayes." + " No edge earns its parameters under this penalty." * (not edges))
-    left, right = st.columns([3, 2], gap="medium")
-    with left:
-        tree = {names[i]: None if parents[i] is None else names[parents[i] or 0] for i in range(len(names))}
-        graph.picture(
-            lab.star,
-            "The growing tree",
-            tree,
-            picked=[names[n] for n in (arrows[-1] if arrows else ())],
-            linked=[names[j] for _, j in arrows],
-        )
-    with right:
-        _gain(lab, len(edges))
-
-
-def _gain(lab: Lab, edges: int) -> None:
-    labs = {NAIVE: lab.star, TAN: lab.having(tan=True)}
-    results = {model: held_out.predictions(lab, model) for model in labs}
-    gain, cost = (
-        results[TAN].accuracy - results[NAIVE].accuracy,
-        graph.parameters(labs[TAN]) - graph.parameters(labs[NAIVE]),
-    )
-    noise = ", which is within the noise" * (sign_test(*results.values())[2] >= SIGNIFICANT)
-    change = f"{'gains' if gain > 0 else 'loses'} {abs(100 * gain):.1f} points" if gain else "gains nothing"
-    say(
-        f"Held out, the whole tree of {count(edges, 'edge')} {b(change)} in accuracy{noise}, at a cost of "
-        f"{number(cost, 9, True)} parameters."
-    )
-    lines = (
-        [model, percent(result.accuracy), number(result.log_loss, 3), f"{graph.parameters(labs[model]):,}"]
-        for model, result in results.items()
-    )
-    table(["", "accuracy", "log loss", "parameters"], lines)
-    controls.toggle(lab, "tan", label="Use TAN on every page", key="tree")
-    aside(
-        f"Each fold learns its own tree. Numbers are cut into {lab['bins']} bins to join it. The root turns "
-        "arrows round, but keeps the same edges."
-    )

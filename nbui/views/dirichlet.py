@@ -14,8 +14,8 @@ from nbui.charts.style import keyed
 from nbui.draw import draw
 from nbui.formats import number
 from nbui.lab import Lab
-from nbui.text import aside, b, folded, legend, note, prose, say
-from nbui.views.parts import entry_columns, tall
+from nbui.text import aside, b, legend, note, say, theory
+from nbui.views.parts import entry_columns, offer_counts, tall
 
 TABLE = "u + count = û"
 MOST_LISTED = 100_000
@@ -32,17 +32,11 @@ def counted_features(lab: Lab) -> list[str]:
 
 def no_dirichlet(lab: Lab, columns: list[str]) -> None:
     """Say why these columns have no û, and offer the nearest model that has."""
-    scores = [column for column in columns if lab.model.factor_of(column).bag]
-    nearest = {column: "multinomial" if column in scores else "binned" for column in columns}
-    families = (lab["families"] or {}) | nearest
-    why = (
-        "TF-IDF values and complement scores are not counts"
-        if scores
-        else "a density is fitted there, and nothing is counted"
-    )
+    scores = any(lab.model.factor_of(column).bag for column in columns)
+    why = "TF-IDF values and complement scores are not counts" if scores else "a density is fitted, and nothing counted"
     with controls.row():
         note(f"There is no û for {formats.listing(columns, 4)}: {why}.")
-        controls.button("Use plain counts" if scores else "Cut into bins", {"families": families, "tfidf": False})
+        offer_counts(lab, columns)
 
 
 def _stack(lab: Lab, title: str, found: Sequence[tuple[str, Entry]], height: int, **options: Any) -> None:
@@ -60,13 +54,11 @@ def _entries(lab: Lab, columns: list[str], most: int) -> list[tuple[str, Entry]]
     each = max(2, most // len(lab.shown))
     for column in columns:
         words = lab.words(column).index[:each].tolist() if lab.is_text(column) else []
-        more, prefix = (
-            entries(lab.model, column, lab.shown, words, each),
-            f"{column} = " * (not lab.model.factor_of(column).bag),
-        )
+        more = entries(lab.model, column, lab.shown, words, each)
+        prefix = "" if lab.model.factor_of(column).bag else f"{column} = "
         if found and len(found) + len(more) > most:
             break
-        found += [(prefix + entry.name + f" | {entry.given}" * bool(entry.given), entry) for entry in more]
+        found += [(prefix + " | ".join(filter(None, [entry.name, entry.given])), entry) for entry in more]
     return found
 
 
@@ -79,7 +71,7 @@ def class_prior(lab: Lab, height: int = 0, caption: str = "") -> None:
 
 def small(lab: Lab, height: int) -> None:
     if not (columns := counted_features(lab)) or len(lab.shown) > 4:
-        class_prior(lab, height, "of the class prior" + "; densities have none" * (not columns))
+        class_prior(lab, height, "of the class prior" if columns else "of the class prior; densities have none")
     else:
         found = _entries(lab, columns, 9)
         _stack(lab, TABLE, found, tall(lab, len(found), 14, least=height), download=lab.model.dirichlet)
@@ -106,11 +98,13 @@ def whole_table(lab: Lab) -> None:
         )
         if others := [column for column in lab.features if column not in columns]:
             no_dirichlet(lab, others)
-    if columns and prose():
-        with folded("Every entry of the table") as is_open:
-            if is_open:
-                every = lab.model.dirichlet()
-                st.dataframe(every.head(MOST_LISTED).astype(dict.fromkeys(every.columns[:3], str)), hide_index=True)
+    if columns:
+        theory("Every entry of the table", lambda: _every_entry(lab))
+
+
+def _every_entry(lab: Lab) -> None:
+    every = lab.model.dirichlet()
+    st.dataframe(every.head(MOST_LISTED).astype(dict.fromkeys(every.columns[:3], str)), hide_index=True)
 
 
 def _features(lab: Lab, columns: list[str]) -> None:
@@ -125,9 +119,9 @@ def _features(lab: Lab, columns: list[str]) -> None:
     found = _entries(lab, chosen or ordered, 400 if chosen else 24)
     label, first = found[0]
     say(
-        f"Learning is addition. For {b(label)} in {b(lab.names[first.k])}, û = {number(first.u)} + "
-        f"{number(first.count, 7)} = {b(number(first.u + first.count, 7))}. "
-        + (f"Here are all {total} entries." if len(found) == total else f"Here are {len(found)} of {total:,} entries.")
+        f"Learning is addition. For {b(label)} in {b(lab.names[first.k])},",
+        f"û = {number(first.u)} + {number(first.count, 7)} = {b(number(first.u + first.count, 7))}.",
+        f"Here are all {total} entries." if len(found) == total else f"Here are {len(found)} of {total:,} entries.",
     )
     if len(found) < total and len(columns) > 1:
         with controls.row():

@@ -16,7 +16,7 @@ from nbui.draw import draw
 from nbui.lab import Lab
 from nbui.state import choose
 from nbui.text import aside, b, heading, legend, note, say
-from nbui.views import probabilities
+from nbui.views import priors, probabilities
 from nbui.views.columns import set_families
 from nbui.views.parts import MAIN, tall
 
@@ -124,26 +124,22 @@ def joint_formula(parents: Mapping[str, str | None], off: Sequence[str]) -> str:
     )
 
 
-def parameters(lab: Lab) -> int:
-    return len(lab.names) - 1 + sum(factor.parameters() for factor in lab.counted.factors_)
-
-
 def both_graphs(lab: Lab) -> None:
     parents, off = node_parents(lab), switched_off(lab)
     if not off:
         lab.require_features()
     nodes = [*parents, lab.target]
-    picked = lab.pick(
-        "feature",
-        [*nodes, *lab.model.owner_],
-        next((name for name in lab.features if name in parents), None) if lab.model.owner_ else None,
-    )
-    pick = lambda mark: choose(feature=mark["_key"] or lab.target)  # noqa: E731
-    ours, rival = "TAN" if lab["tan"] else "Naive Bayes", lab.logistic.parameters()
+    telling = next((name for name in lab.features if name in parents), None) if lab.model.owner_ else None
+    picked, ours = lab.pick("feature", [*nodes, *lab.model.owner_], telling), formats.capital(lab.name)
     say(
-        f"{ours} models the class and its features together, with {b(f'{parameters(lab):,}')} parameters. "
-        f"Logistic regression models only the class, with {b(f'{rival:,}')}. Click a node to see its table."
+        f"{ours} models the class and its features together, with {b(f'{lab.counted.parameters():,}')} parameters.",
+        f"Logistic regression models only the class, with {b(f'{lab.logistic.parameters():,}')}.",
+        "Click a node to see its table.",
     )
+
+    def pick(mark: Mapping[str, str]) -> None:
+        choose(feature=mark["_key"] or lab.target)
+
     first, second, third = st.columns([5, 3, 3.4] if lab["tan"] else [4, 3.4, 3.4])
     marked = [None if picked == lab.target else picked]
     with first:
@@ -161,12 +157,15 @@ def both_graphs(lab: Lab) -> None:
 
 def _node(lab: Lab, name: str, off: bool) -> None:
     if name == lab.target:
-        probabilities.priors(lab, 150)
+        priors.chart(lab, 150)
         return
     kept = {column: family for column, family in (lab["families"] or {}).items() if column != name}
-    switch = lambda on: choose(families=kept) if on else set_families(lab, {name: IGNORE})  # noqa: E731
     controls.bound(
-        st.toggle, "In the model", not off, switch, help="Switch this feature off, and see what else changes."
+        st.toggle,
+        "In the model",
+        not off,
+        lambda on: choose(families=kept) if on else set_families(lab, {name: IGNORE}),
+        help="Switch this feature off, and see what else changes.",
     )
     if off:
         changed = changed_columns(lab.model, lab.having(families=kept).model)

@@ -10,13 +10,10 @@ from nbcore.evaluation.contest import Fitted
 from nbcore.evaluation.folds import Trial, assign
 from nbcore.evaluation.scores import Predictions
 from nbcore.factors import IGNORE
-from nbui import controls
 from nbui.charts.style import BASELINE, LOGISTIC, NAIVE, TAN
 from nbui.lab import Lab
-from nbui.text import note
-from nbui.views import query
 
-MOST_TAN_FEATURES = 100  # beyond this, TAN is scored only when its switch is on
+MOST_TAN_FEATURES, MOST_TAN_LEVELS = 100, 1000  # beyond these, TAN is scored only when its switch is on
 
 
 def settled(lab: Lab) -> dict[str, Any]:
@@ -65,36 +62,23 @@ def predictions(lab: Lab, model: str) -> Predictions:
 
 def models(lab: Lab) -> list[str]:
     """Naive Bayes, logistic regression, and TAN where there are features to link."""
-    linkable = sum(not factor.bag and len(factor.columns) for factor in lab.star.counted.factors_)
-    small = (
-        linkable <= MOST_TAN_FEATURES
-        and sum(t.counts.shape[2] for f in lab.star.counted.factors_ if not f.bag for t in f.tables()) <= 1000
-    )
-    return [NAIVE, LOGISTIC, *[TAN] * (linkable > 1 and (lab["tan"] or small))]
+    linkable = [factor for factor in lab.star.counted.factors_ if not factor.bag]
+    features = sum(len(factor.columns) for factor in linkable)
+    levels = sum(len(table.values) for factor in linkable for table in factor.tables())
+    small = features <= MOST_TAN_FEATURES and levels <= MOST_TAN_LEVELS
+    return [NAIVE, LOGISTIC, TAN] if features > 1 and (lab["tan"] or small) else [NAIVE, LOGISTIC]
 
 
-def without_row(lab: Lab) -> Lab:
-    """The lab to explain a row with: if asked, one whose model is that of the fold that held the row out."""
-    if not lab.row:
-        return lab
-    place = np.flatnonzero(lab.data.picked == lab.row - 1)
-    with controls.row():
-        query.about_row(lab)
-        if len(place):
-            controls.toggle(lab, "held")
-    if not lab["held"] or not len(place):
-        return lab
+def of_each(lab: Lab) -> dict[str, Predictions]:
+    return {model: predictions(lab, model) for model in models(lab)}
 
-    def fit() -> object:
+
+def without_row(lab: Lab, row: int) -> NaiveBayes:
+    """The model of the fold that held out this row, which is counted from 1 and must be in the sample."""
+
+    def fit() -> Any:
         trial = Trial.of(naive(lab), *lab.data.sample)
         fold = assign(folds(lab), trial.y, lab["seed"])
-        return trial.fit(np.flatnonzero(fold != fold[place[0]]))
+        return trial.fit(np.flatnonzero(fold != fold[lab.data.picked == row - 1]))
 
-    model = lab.cached("without row", [lab.arguments, folds(lab), lab["seed"], lab.row], fit, "Refitting")
-    assert isinstance(model, NaiveBayes)
-    if len(model.classes_) < len(lab.names):
-        note("Its fold holds a whole class, which the model then cannot know. This is the model of all the rows.")
-        return lab
-    explained = lab.having()
-    explained.model = model
-    return explained
+    return lab.cached("without row", [lab.arguments, folds(lab), lab["seed"], row], fit, "Refitting")

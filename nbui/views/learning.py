@@ -30,7 +30,7 @@ def curve_of(lab: Lab) -> pd.DataFrame:
     }
 
     def curve(name: str, model: Any) -> pd.DataFrame:
-        work = lambda progress: learning_curve({name: model}, rows, y, sizes, repeats(lab), lab["seed"], progress)  # noqa: E731
+        work = partial(learning_curve, {name: model}, rows, y, sizes, repeats(lab), lab["seed"])
         return lab.tracked("learning curve", [repr(model), lab["seed"]], work, f"Training {name} again and again")
 
     return pd.concat([curve(name, model) for name, model in contenders.items()], ignore_index=True)
@@ -45,15 +45,11 @@ def learning_curves(lab: Lab) -> None:
     leader, size = crossing(frame, NAIVE, LOGISTIC)
     other = LOGISTIC if leader == NAIVE else NAIVE
     if size:
-        say(
-            f"With few rows {leader} makes fewer errors. The curves {b(f'cross at about {size:.0f} rows')}, and "
-            f"from there {other} leads."
-        )
+        cross = b(f"cross at about {size:.0f} rows")
+        say(f"With few rows {leader} makes fewer errors. The curves {cross}, and from there {other} leads.")
     else:
-        say(
-            f"The curves {b('do not cross')} for good: "
-            + (f"{leader} leads with the fewest rows and with the most." if leader else "they coincide.")
-        )
+        outcome = f"{leader} leads with the fewest rows and with the most" if leader else "they coincide"
+        say(f"The curves {b('do not cross')} for good: {outcome}.")
     rows = frame.assign(
         _x=frame["size"], _y=frame["error"], _low=frame["low"], _high=frame["high"], _series=frame["model"]
     )
@@ -71,8 +67,9 @@ def learning_curves(lab: Lab) -> None:
         bands=True,
     )
     draw(chart, "Learning curves", rows, MAIN - 30, more)
-    linear = "Variances are shared here, so both models are linear. " * (has_variances(lab) and lab["curve_shared"])
     aside(
-        f"Ng and Jordan's experiment. {linear}Each point is the mean of {repeats(lab)} stratified splits, and a "
-        "band is its 95% interval. Where the curves cross, and whether, depends on C."
+        "Ng and Jordan's experiment.",
+        has_variances(lab) and lab["curve_shared"] and "Variances are shared here, so both models are linear.",
+        f"Each point is the mean of {repeats(lab)} stratified splits, and a band is its 95% interval.",
+        "Where the curves cross, and whether, depends on C.",
     )

@@ -14,73 +14,12 @@ from nbui.lesson_files import PLACEHOLDER, Lesson, Scene, load_lessons
 from nbui.measures import measure
 from nbui.params import PARAMS, Number, describe, flag
 from nbui.state import State, state
-from nbui.text import b, heading, legend, note, plain, say
-from nbui.views import (
-    beliefs,
-    boundary,
-    copies,
-    dependence,
-    dirichlet,
-    graph,
-    learning,
-    linear_working,
-    probabilities,
-    query,
-    row_by_row,
-    sampling,
-    scores,
-    smoothing,
-    solution,
-    thresholds,
-    weights,
-)
+from nbui.text import b, heading, note, plain, say
+from nbui.views import boundary, query
+from nbui.views.scenes import VIEWS
 
-PLACE = (
-    "lesson",
-    "step",
-    "reveal",
-    "projector",
-    "view",
-    "fed",
-    "strength",
-    "drawn",
-)  # changing these keeps to the script
-
-
-def _feature(lab: Lab) -> None:
-    heading(lab.feature)
-    legend(lab.palette, lab.target)
-    probabilities.feature(lab, lab.feature, 280)
-
-
-def _gallery(lab: Lab) -> None:
-    legend(lab.palette, lab.target)
-    probabilities.gallery(lab)
-
-
-VIEWS: dict[str, Callable[[Lab], None]] = {
-    "priors": lambda lab: probabilities.priors(lab, 220),
-    "feature": _feature,
-    "features": _gallery,
-    "solution": solution.explanation,
-    "weights": weights.two_classes,
-    "dot-product": linear_working.one_row,
-    "dirichlet-table": dirichlet.whole_table,
-    "dirichlet-density": beliefs.densities,
-    "row-by-row": row_by_row.film,
-    "alpha-curve": smoothing.alpha_curve,
-    "points": boundary.bare_points,
-    "boundary": lambda lab: boundary.side_by_side(lab, 300),
-    "scores": scores.contest,
-    "calibration": thresholds.calibration,
-    "learning-curves": learning.learning_curves,
-    "copies": copies.experiment,
-    "graph": graph.both_graphs,
-    "one-draw": sampling.one_draw,
-    "samples": sampling.many,
-    "dependence": dependence.heat_map,
-    "tree": dependence.growing_tree,
-}
+# Changing these keeps to the script.
+PLACE = ("lesson", "step", "reveal", "projector", "view", "fed", "strength", "drawn")
 
 
 def current(lab: Lab) -> Lesson | None:
@@ -100,7 +39,7 @@ def go(name: str, number: int = 1, reveal: bool = False) -> None:
         visitor.shelve()
         visitor.own["before lessons"] = visitor.choices
     place = {"lesson": name, "step": number, "reveal": reveal, "projector": visitor.choices.get("projector")}
-    visitor.replace({"data": PARAMS["data"].default} | _scene(load_lessons()[0][name], number, reveal).choices | place)
+    visitor.replace(_scene(load_lessons()[0][name], number, reveal).choices | place)
 
 
 def follow_link(visitor: State) -> None:
@@ -129,7 +68,7 @@ def catalogue(lab: Lab) -> None:
 
 def filled(text: str, lesson: Lesson, scene: Scene, lab: Lab) -> str:
     """The numbers come from the script's own choices, so the text stays true while the charts are explored."""
-    scripted = Lab({"data": PARAMS["data"].default} | scene.choices, lab.own, lab.busy)
+    scripted = Lab(scene.choices, lab.own, lab.busy)
     text = re.sub(r"\*\*(.+?)\*\*", lambda match: b(match[1]), " ".join(text.split()))
     return PLACEHOLDER.sub(lambda match: b(measure(scripted, match[1], lesson.numbers[match[1]])[1]), text)
 
@@ -190,7 +129,7 @@ def _buttons(lab: Lab, lesson: Lesson, number: int) -> None:
 
 def _changes(lab: Lab, scene: Scene) -> str:
     """How the visitor's choices differ from the script's, in words."""
-    scripted = Lab({"data": PARAMS["data"].default} | scene.choices)
+    scripted = Lab(scene.choices)
     changed = [name for name in PARAMS if name not in PLACE and lab[name] != scripted[name]]
     return ", ".join(describe(name, lab[name]) for name in changed[:3])
 

@@ -1,4 +1,4 @@
-"""Why another library gives another number, and the Python that gives ours."""
+"""Why another library gives another number."""
 
 from functools import partial
 
@@ -6,15 +6,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from nbcore import InputError, scripts
 from nbcore.conventions import under_each
 from nbui import sidebar
 from nbui.charts import bars
 from nbui.charts.style import ACCENT, Palette, keyed
 from nbui.draw import draw
 from nbui.lab import Lab
-from nbui.params import PAINTED
-from nbui.text import aside, b, heading, note, prose, say, table
+from nbui.text import b, prose, say, table
 from nbui.views.parts import tall
 
 
@@ -54,41 +52,3 @@ def conventions(lab: Lab) -> None:
         table(["library", "gives", "why"], lines)
     if prose():
         table(["library", "how closely we match it"], found[["library", "caveat"]].to_numpy().tolist())
-
-
-def python(lab: Lab) -> None:
-    source = lab.source
-    file = "painted.csv" if lab["data"] == PAINTED else "edited.csv" if source.original else source.title
-    origin = scripts.Source(
-        example=lab["data"] if source.example and not source.original else None,
-        options={} if source.original else dict(source.options),
-        file=None if source.example and not source.original else "pasted.csv" if file == "Pasted cells" else file,
-        target=lab.target,
-        class_bins=lab.data.bins,
-    )
-    say("Each script fits the current model on all the rows, and prints the probabilities of the current query.")
-    if origin.file:
-        aside(
-            f"It reads {origin.file} from its own folder."
-            + " Download that table from the Data page." * (origin.file != source.title)
-        )
-    makers = {"nbcore": scripts.nbcore_script, "scikit-learn": scripts.sklearn_script}
-    for place, (name, make) in zip(st.columns(2), makers.items(), strict=True):
-        with place:
-            heading(f"With {name}")
-            try:
-                script = make(origin, lab.model, lab.query)
-            except InputError as error:
-                note(str(error))
-                continue
-            file = f"naive_bayes_{name.replace('-', '_')}.py"
-            st.download_button(
-                "Download the script",
-                script,
-                file,
-                "text/x-python",
-                key=file,
-                on_click="ignore",
-                icon=":material/download:",
-            )
-            st.code(script, wrap_lines=True)

@@ -1,5 +1,8 @@
 """Where the linear form comes from, and that it gives the posterior."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import streamlit as st
 
@@ -7,9 +10,9 @@ from nbcore import InputError
 from nbcore.inspection.contrast import dot_product, locate, offsets
 from nbcore.posterior import normalise
 from nbui import controls
-from nbui.formats import chance, latex, number, tidy_zero
+from nbui.formats import chance, latex, listing, number, tidy_zero
 from nbui.lab import Lab
-from nbui.text import aside, b, folded, heading, note, say, table
+from nbui.text import aside, b, heading, note, say, table
 from nbui.views import solution
 from nbui.views.terms import Weights
 
@@ -41,33 +44,32 @@ DERIVATIONS = {
 }
 
 
-def not_linear(lab: Lab, error: InputError) -> None:
-    """Say why there are no weights, and offer the nearest model that has them."""
-    if error.option not in ("tan", "families"):
-        raise error
-    note(str(error))
-    if lab["tan"]:
-        controls.button("Turn TAN off", {"tan": False})
-    else:
-        curved = {name: "gaussian" for factor in lab.model.factors_ if not factor.linear() for name in factor.columns}
-        controls.button("Use Gaussian densities", {"families": (lab["families"] or {}) | curved})
+@contextmanager
+def if_linear(lab: Lab) -> Iterator[None]:
+    """Where there turn out to be no weights, say why, and offer the nearest model that has them."""
+    try:
+        yield
+    except InputError as error:
+        if error.option not in ("tan", "families"):
+            raise
+        note(str(error))
+        if lab["tan"]:
+            controls.button("Turn TAN off", {"tan": False})
+        elif nearest := {name: f.nearest_linear for f in lab.model.factors_ if not f.linear() for name in f.columns}:
+            controls.family_button(lab, f"Use the {listing(dict.fromkeys(nearest.values()))} family", nearest)
 
 
 def derivations() -> None:
-    with folded("Why the score is linear, step by step") as is_open:
-        for family, steps in DERIVATIONS.items() if is_open else ():
-            heading(f"With {family} features")
-            for text, formula in steps:
-                left, right = st.columns([2, 3], vertical_alignment="center")
-                with left:
-                    say(text)
-                right.latex(formula)
+    for family, steps in DERIVATIONS.items():
+        heading(f"With {family} features")
+        for text, formula in steps:
+            say(text, formula=formula)
 
 
 def one_weight(lab: Lab) -> None:
     """One weight and b of one class, from the counts."""
     weights, k = Weights.of(lab), lab.one_class(lab.two_classes()[0])
-    form, labels = weights.form, weights.labels[:-1][np.argsort(-weights.spread, kind="stable")].tolist()
+    form, labels = weights.form, weights.by_spread
     label = lab.pick("term", labels, weights.labels[weights.chosen(weights.naive(*lab.two_classes()), 1)[0]])
     term = weights.labels.get_loc(label)
     with controls.row():
@@ -108,12 +110,10 @@ def one_row(lab: Lab) -> None:
     linear, best = normalise(scores[:, None], lab.model.prior)[0], worked.ranking[0]
     agree = np.allclose(np.exp(linear), np.exp(worked.log_proba), atol=1e-6)
     say(
-        f"For this row, softmax(w · x + b) gives {b(lab.names[best])} {b(chance(linear, best))}, "
-        + (
-            "exactly as multiplying the factors does."
-            if agree
-            else "but such large numbers lose digits in this form; trust the factors."
-        )
+        f"For this row, softmax(w · x + b) gives {b(lab.names[best])} {b(chance(linear, best))},",
+        "exactly as multiplying the factors does."
+        if agree
+        else "but such large numbers lose digits in this form; trust the factors.",
     )
     listed = np.sort(np.argsort(-np.ptp(products, axis=0) - (x != 0), kind="stable")[:MOST_LINES])
     listed = listed if len(x) <= MOST_LINES else listed[x[listed] != 0]

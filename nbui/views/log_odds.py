@@ -7,18 +7,24 @@ import pandas as pd
 
 from nbcore.arrays import sample_rows
 from nbcore.posterior import difference
+from nbui import controls
 from nbui.charts.plane import Side, plane
-from nbui.charts.style import LOGISTIC, NAIVE, TAN
+from nbui.charts.style import LOGISTIC, NAIVE
 from nbui.draw import draw
 from nbui.formats import number, percent
 from nbui.lab import Lab
 from nbui.text import aside, b, legend, say
-from nbui.views.boundary import MOST_POINTS
+from nbui.views.boundary import MOST_POINTS, model_options
 from nbui.views.parts import MAIN, of_shown
 
 
+def options(lab: Lab) -> None:
+    with controls.row():
+        controls.class_pair(lab, *lab.two_classes())
+        model_options(lab)
+
+
 def all_features(lab: Lab) -> None:
-    """Each row's log-odds under one model against the other's."""
     (k, j), (rows, y) = lab.two_classes(), lab.data.sample
     ours = np.flatnonzero(np.isin(y.codes, (k, j)))
     ours = ours[sample_rows(len(ours), 2 * MOST_POINTS)]
@@ -29,7 +35,7 @@ def all_features(lab: Lab) -> None:
     naive, rival = odds.values()
     finite = np.isfinite(naive)
     edge = 1.15 * np.abs(naive[finite]).max(initial=1)
-    model = TAN if lab["tan"] else NAIVE
+    model = lab.name
     say(
         f"With every feature, {model} and logistic regression pick the same side on "
         f"{b(percent(np.mean((naive > 0) == (rival > 0))))} of "

@@ -12,7 +12,7 @@ from nbui import controls
 from nbui.charts import grids
 from nbui.charts.style import NAIVE, TAN, keyed
 from nbui.draw import draw
-from nbui.formats import chance, count, percent
+from nbui.formats import capital, chance, count, percent
 from nbui.lab import Lab
 from nbui.state import choose, state
 from nbui.text import aside, b, heading, note, say
@@ -23,24 +23,22 @@ OPEN = "Why?"
 
 
 def confusions(lab: Lab) -> None:
-    results = {model: held_out.predictions(lab, model) for model in held_out.models(lab)}
+    results = held_out.of_each(lab)
     model = lab.pick("model", list(results), TAN if lab["tan"] and TAN in results else NAIVE)
     errors = results[model].confusion() * (1 - np.eye(len(lab.names), dtype=int))
     cell = [lab.names.index(name) for name in lab["cell"] or () if name in lab.names]
     if len(cell) != 2:
         lab.rejected["cell"] = None
         cell = [int(k) for k in np.unravel_index(errors.argmax(), errors.shape)]
-    say(
-        f"Held out, {model} gets {b(f'{errors.sum():,}')} of {count(len(lab.data.picked), 'row')} wrong. Click "
-        "a cell to list its rows."
-    )
+    wrong = f"{b(f'{errors.sum():,}')} of {count(len(lab.data.picked), 'row')}"
+    say(f"Held out, {model} gets {wrong} wrong. Click a cell to list its rows.")
     if lab["threshold"] != 0.5:
         note("These count the most probable class. The Threshold tab has the counts at your threshold.")
     across = min(len(results), 3 if len(lab.shown) <= 5 else 2)
     places = [place for _ in range(0, len(results), across) for place in st.columns(across)]
     for place, (name, result) in zip(places, results.items(), strict=False):
         with place:
-            heading(f"{name[0].upper()}{name[1:]}: {percent(result.accuracy)}")
+            heading(f"{capital(name)}: {percent(result.accuracy)}")
             _matrix(lab, name, result, cell if name == model else None)
     _rows(lab, model, list(results), results[model], *cell)
 
@@ -71,32 +69,23 @@ def _matrix(lab: Lab, model: str, result: Predictions, picked: list[int] | None)
 
 
 def _rows(lab: Lab, model: str, models: list[str], result: Predictions, truth: int, guess: int) -> None:
+    true, called = lab.names[truth], lab.names[guess]
     with controls.row():
         controls.select("model", model, models, width=190)
-        for side, label in enumerate(("True class", "Predicted")):
-            cell = [lab.names[truth], lab.names[guess]]
-            store = lambda new, side=side, cell=cell: choose(cell=[*cell[:side], new, *cell[side + 1 :]])  # noqa: E731
-            controls.select("cell", cell[side], lab.names, label=label, store=store, width=190)
+        pick = partial(controls.select, "cell", choices=lab.names, width=190)
+        pick(true, label="True class", store=lambda new: choose(cell=[new, called]))
+        pick(called, label="Predicted", store=lambda new: choose(cell=[true, new]))
     places = np.flatnonzero((result.truth == truth) & (result.predicted == guess))
-    say(
-        f"{b(count(len(places), 'row'))} of {b(lab.names[truth])} that {model} calls {b(lab.names[guess])}"
-        + ", surest first." * (len(places) > 1)
-    )
+    order = ", surest first" if len(places) > 1 else ""
+    say(f"{b(count(len(places), 'row'))} of {b(true)} that {model} calls {b(called)}{order}.")
     if not len(places):
         return
     places = places[np.argsort(-result.log_odds(guess)[places], kind="stable")][:MOST_ROWS]
     numbers = lab.data.picked[places] + 1
     cells = lab.data.X.iloc[numbers - 1, :100].set_axis(numbers)
     # Leading spaces keep these two apart from the user's columns, whose names are trimmed.
-    shown = pd.concat(
-        [
-            pd.DataFrame(
-                {" ": OPEN, " probability": [chance(row, guess) for row in result.log_proba[places]]}, numbers
-            ),
-            cells,
-        ],
-        axis=1,
-    )
+    ours = {" ": OPEN, " probability": [chance(row, guess) for row in result.log_proba[places]]}
+    shown = pd.concat([pd.DataFrame(ours, numbers), cells], axis=1)
     button = st.column_config.ButtonColumn(
         key="open row", width="small", pinned=True, help="Open this row's worked solution."
     )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from nbcore import NaiveBayes
 from nbcore.arrays import Floats
 from nbcore.inspection.distributions import Entry
 from nbui import controls
@@ -67,6 +68,18 @@ def picture_rows(title: str, rows: dict[str, list[tuple[str, str, Floats]]], eac
         )
 
     draw(partial(pictures.strip), title, frame, each * len(rows) + 30, download=table)
+
+
+def offer_counts(lab: Lab, columns: Sequence[str]) -> None:
+    """A button that gives these columns the nearest families that count."""
+    factors = {column: lab.model.factor_of(column) for column in columns}
+    label = "Use plain counts" if any(factor.bag for factor in factors.values()) else "Cut into bins"
+    controls.family_button(lab, label, {column: f.nearest_counted for column, f in factors.items()}, tfidf=False)
+
+
+def pooled(model: NaiveBayes) -> list[str]:
+    """The first few notes on features that a class never had."""
+    return [text for text in model.notes_ if "pooled" in text][:3]
 
 
 def has_variances(lab: Lab) -> bool:

@@ -1,5 +1,7 @@
 """The two features in view, and each model refitted on them."""
 
+from itertools import islice
+
 from nbcore import NaiveBayes
 from nbcore.inspection.plane import Axis, Plane, Surface
 from nbui.charts.style import LOGISTIC, TAN
@@ -26,10 +28,9 @@ def candidates(lab: Lab) -> dict[str, tuple[str, str | None]]:
 
 def axes(lab: Lab) -> tuple[str, str | None]:
     names = candidates(lab)
-    usable = lambda name: [lab[name]] * (lab[name] in names)  # noqa: E731
-    first, *second = [name for name, _ in zip(names, range(2), strict=False)]
-    x = lab.pick("x", usable("x") or [first])
-    others = [name for name in (*usable("y"), first, *second) if name != x]
+    first = list(islice(names, 2))
+    x = lab.pick("x", [lab["x"]] if lab["x"] in names else first)
+    others = [name for name in (lab["y"], *first) if name in names and name != x]
     return x, lab.pick("y", others) if others else None
 
 

@@ -1,4 +1,4 @@
-"""The class priors, and what each feature looks like in each class."""
+"""What each feature looks like in each class."""
 
 from functools import partial
 from typing import Any
@@ -14,56 +14,12 @@ from nbui.charts.style import ACCENT, Palette, keyed
 from nbui.draw import draw
 from nbui.formats import number
 from nbui.lab import Lab
-from nbui.state import choose
-from nbui.text import aside, b, legend, note, plain, say, table
-from nbui.views.parts import entry_columns, image_shape, of_shown, picture_rows, tall
+from nbui.text import aside, b, legend, note, say, table
+from nbui.views import priors
+from nbui.views.parts import entry_columns, image_shape, of_shown, picture_rows, pooled, tall
 
 MOST_LEVELS = 12
 MOST_FEATURES = 30
-
-
-def priors(lab: Lab, height: int = 0, caption: str = "") -> None:
-    model, shown = lab.model, lab.shown
-    names, p, rows = [lab.names[k] for k in shown], model.prior[shown], model.class_counts_[shown]
-    source = ["set by you" if lab.smoothing.get("class_prior") else f"{n:,.0f} of {lab.data.labelled:,}" for n in rows]
-    text = [f"{number(x, 3)} ({origin})" for x, origin in zip(p, source, strict=True)]
-    frame = {
-        "class": names,
-        "rows": rows,
-        "prior": p,
-        "_series": names,
-        "_label": keyed(names, 16),
-        "_value": p,
-        "_text": text,
-    }
-    chart = partial(bars.amounts, palette=lab.palette, axis="prior probability", grouped=False)
-    draw(
-        chart,
-        "Class priors",
-        frame,
-        tall(lab, len(shown), extra=50 + 25 * bool(caption), least=height),
-        caption=caption,
-    )
-
-
-def prior_editor(lab: Lab) -> None:
-    """Setting one class's prior rescales the others."""
-    prior = lab.model.prior
-
-    def store(k: int, p: float) -> None:
-        rest = np.delete(prior, k)
-        rest = rest / rest.sum() if rest.sum() else np.full(len(rest), 1 / len(rest))
-        choose(prior=dict(zip(lab.names, np.insert(rest * (1 - p), k, p).round(6).tolist(), strict=True)))
-
-    for k in lab.shown:
-        shape: dict[str, Any] = {
-            "min_value": 0.0,
-            "max_value": 1.0,
-            "step": 0.01,
-            "help": "The other classes share the rest.",
-        }
-        controls.bound(st.slider, plain(f"p({lab.names[k]})"), float(prior[k]), partial(store, k), **shape)
-    controls.button("Use the counted prior", {"prior": None}, disabled=not lab["prior"])
 
 
 def feature(lab: Lab, column: str, height: int = 0, brief: bool = False, caption: str = "") -> None:
@@ -78,19 +34,20 @@ def feature(lab: Lab, column: str, height: int = 0, brief: bool = False, caption
         words = lab.pick_many("words", known) or known[: most if brief else max(5, 20 // len(lab.shown))].tolist()
     found, bag = entries(lab.model, column, lab.shown, words, most), lab.model.factor_of(column).bag
     parent = lab.model.factor_of(column).parents().get(column)
-    values = [e.name + f" | {e.given.removeprefix(f'{parent} = ')}" * bool(e.given) for e in found]
+    values = [f"{e.name} | {e.given.removeprefix(f'{parent} = ')}" if e.given else e.name for e in found]
     frame = entry_columns(lab, found) | {
         "value": values,
         "_label": keyed(values, 18),
+        "_value": [e.probability for e in found],
         "_text": [_working(e, brief or max(e.total for e in found) >= 100) for e in found],
     }
-    subject = (bag.noun + " present" * bag.binary) if bag else column
+    subject = column if not bag else f"{bag.noun} present" if bag.binary else bag.noun
     axis = f"p({subject} | class{f', {parent}' if parent else ''})"
+    if not bag and (levels := len(lab.model.factor_of(column).part(column).encoder.values)) > most:
+        axis = f"probability: {most} commonest of {levels:,} levels"
     chart = partial(bars.amounts, palette=lab.palette, axis=axis, top=None if bag else 1)
-    height = tall(lab, len(found), 15 if brief or len(found) > 16 else 19, 50 + 25 * bool(caption), height)
-    draw(chart, f"Conditionals of {column}", frame | {"_value": frame["probability"]}, height, caption=caption)
-    if not bag and not brief and (levels := len(lab.model.factor_of(column).part(column).encoder.values)) > most:
-        aside(f"The {most} commonest of {levels:,} levels. The Dirichlet page has every one.")
+    height = tall(lab, len(found), 15 if brief or len(found) > 16 else 19, 75 if caption else 50, height)
+    draw(chart, f"Conditionals of {column}", frame, height, caption=caption)
 
 
 def _working(e: Entry, brief: bool) -> str:
@@ -136,47 +93,35 @@ def headline(lab: Lab) -> None:
     k, given = np.unravel_index(counts.probability[..., value].argmax(), counts.counts.shape[:2])
     top, bag = Entry.of(counts, int(k), int(given), value, ""), model.factor_of(column).bag
     where = f"“{word}”" if word else column if bag else f"{column} = {counts.values[value]}"
-    left, right = st.columns([3, 2], vertical_alignment="center")
-    with left:
-        example = f"p({where} | {lab.names[k]}{f', {top.given}' * bool(top.given)})"
-        say(f"{text} Each bar is a count, smoothed by u: for example {example} is")
+    example = f"p({where} | {', '.join(filter(None, [lab.names[k], top.given]))})"
+    smoothed = r"\frac{\text{count} + u}{\text{total} + \Sigma u}"
     numbers = rf"\frac{{{top.count:.7g} + {top.u:g}}}{{{top.total:.7g} + {top.u_total:.7g}}}"
-    right.latex(
-        rf"\frac{{\text{{count}} + u}}{{\text{{total}} + \Sigma u}} = {numbers} = {formats.latex(top.probability, 3)}"
+    say(
+        f"{text} Each bar is a count, smoothed by u: for example {example} is",
+        formula=f"{smoothed} = {numbers} = {formats.latex(top.probability, 3)}",
     )
 
 
 def gallery(lab: Lab) -> None:
     """The priors and the chosen features, or the most telling, as small charts."""
     chosen = lab.pick_many("features", lab.features)[:MOST_FEATURES] or lab.features[:5]
-    across = 2 if len(chosen) == 1 else 3
-    places = [
-        place for _ in range(0, len(chosen) + 1, across) for place in st.columns([1, 2] if len(chosen) == 1 else across)
-    ]
-    with places[0]:
-        priors(lab, 170, "Class priors")
-        editor = st.popover(
-            "Set the priors", key="prior editor", on_change="rerun", type="tertiary", icon=":material/tune:"
-        )
-        if editor.open:
-            with editor:
-                prior_editor(lab)
-    for place, column in zip(places[1:], chosen, strict=False):
-        with place:
+    with st.container(key="gallery-of-one" if len(chosen) == 1 else "gallery"):
+        priors.chart(lab, 200, "Class priors")
+        for column in chosen:
             about = "most telling words" if lab.is_text(column) else f"{number(lab.ranking[column], 2)} bits"
             feature(lab, column, 200, caption=f"{column} ({about})")
 
 
-def search(lab: Lab) -> None:
+def options(lab: Lab) -> None:
     texts = [column for column in lab.features if lab.is_text(column)]
-    with controls.row():
+    shape: dict[str, Any] = {"label_visibility": "collapsed", "max_selections": MOST_FEATURES, "width": 300}
+    with st.container(horizontal=True, vertical_alignment="center"):
         legend(lab.palette, lab.target)
-        shape: dict[str, Any] = {"label_visibility": "collapsed", "max_selections": MOST_FEATURES, "width": 330}
+        priors.editor(lab)
         if len(lab.features) > 5:
             chosen = lab.pick_many("features", lab.features)[:MOST_FEATURES]
-            controls.select_many(
-                "features", chosen, lab.features, placeholder=f"Search all {len(lab.features):,} features", **shape
-            )
+            search = f"Search all {len(lab.features):,} features"
+            controls.select_many("features", chosen, lab.features, placeholder=search, **shape)
         if texts:
             words = lab.words(texts[0]).index
             chosen = lab.pick_many("words", words)[:MOST_FEATURES]
@@ -191,10 +136,9 @@ def ranking(lab: Lab) -> None:
         _label=keyed(top["feature"], 44), _series="bits", _value=top["bits"], _text=[number(x, 3) for x in top["bits"]]
     )
     aside(
-        "Mutual information, from unsmoothed counts. Numbers are cut into bins for this, and a text counts as "
-        "its best word."
-        + f" These are the top {MOST_FEATURES} of {formats.count(len(bits), 'feature')}."
-        * (len(bits) > MOST_FEATURES)
+        "Mutual information, from unsmoothed counts.",
+        "Numbers are cut into bins for this, and a text counts as its best word.",
+        len(bits) > MOST_FEATURES and f"These are the top {MOST_FEATURES} of {len(bits):,} features.",
     )
     chart = partial(bars.amounts, palette=Palette(("bits",), (ACCENT,)), axis="bits", grouped=False)
     draw(chart, "Feature ranking", top, tall(lab, len(top)), download=lambda: everything)
@@ -211,4 +155,4 @@ def mean_pictures(lab: Lab) -> None:
 
 
 def pooling_notes(lab: Lab) -> None:
-    note(*[text for text in lab.model.notes_ if "pooled" in text][:3])
+    note(*pooled(lab.model))

@@ -10,7 +10,7 @@ from nbui import controls
 from nbui.arguments import levels_of
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, folded, plain, prose
+from nbui.text import aside, plain, theory
 
 IN_VIEW = 8
 IN_FOLD = 64
@@ -18,7 +18,9 @@ BLANK = "(blank)"
 
 
 def row_picker(lab: Lab) -> None:
-    store = lambda number: choose(row=number, query=None, held=lab["held"] and number is not None)  # noqa: E731
+    def store(number: int | None) -> None:
+        choose(row=number, query=None, held=lab["held"] and number is not None)
+
     controls.number(lab, "row", lab.row, store=store, max_value=len(lab.data.rows), placeholder="none", width=130)
 
 
@@ -30,10 +32,8 @@ def editor(lab: Lab) -> None:
         row_picker(lab)
         for column in features[: IN_VIEW if len(features) <= IN_VIEW else 5]:
             _cell(lab, column, 120 if len(features) > 5 else 140)
-    if len(features) > IN_VIEW and prose():
-        with folded(f"The other {len(features) - 5:,} features") as is_open:
-            if is_open:
-                _others(lab, features[5:])
+    if len(features) > IN_VIEW:
+        theory(f"The other {len(features) - 5:,} features", lambda: _others(lab, features[5:]))
 
 
 def _others(lab: Lab, features: list[str]) -> None:
@@ -63,16 +63,8 @@ def _cell(lab: Lab, column: str, width: int) -> None:
     elif levels is None:
         whole = lab.counted.factor_of(column).bag or lab.counted.factor_of(column).whole
         step = 1.0 if whole or not cell else 10.0 ** (floor(log10(abs(cell))) - 1)
-        controls.bound(
-            controls.number_input({"value": None}),
-            label,
-            cell,
-            store,
-            format="%.10g",
-            step=step,
-            placeholder=BLANK,
-            **shape,
-        )
+        shape |= {"format": "%.10g", "step": step, "placeholder": BLANK}
+        controls.bound(controls.number_or_blank, label, cell, store, **shape)
     else:
         offered = [level for level in levels[: controls.MOST_OPTIONS] if level not in (GAP, OTHER)]
         offered += [cell] * (cell is not None and cell not in offered)
@@ -84,4 +76,13 @@ def about_row(lab: Lab) -> None:
         aside(f"This query started from row {lab.row:,}.")
     elif lab.row:
         k = lab.data.y.codes[lab.row - 1]
-        aside(f"This is row {lab.row:,}. " + (f"Its true class is {lab.names[k]}." if k >= 0 else "It has no class."))
+        aside(f"This is row {lab.row:,}.", f"Its true class is {lab.names[k]}." if k >= 0 else "It has no class.")
+
+
+def in_words(lab: Lab) -> str:
+    cells = [
+        f"{name} = {cell:g}" if isinstance(cell, float) else f"{name} = {str(cell)[:80]}"
+        for name, cell in lab.query.items()
+        if name in lab.model.owner_
+    ]
+    return ", ".join([*cells[:8], "…"] if len(cells) > 8 else cells) or "all blank"

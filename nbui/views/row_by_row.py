@@ -53,7 +53,7 @@ def film(lab: Lab) -> None:
     ]
     # While the sliders lead, the chart must stay as it is; it starts afresh only when something else moves it.
     place, own_state = (step, strengths.index(own if lab["strength"] is None else lab["strength"])), state().own
-    if own_state.get("film at") != (place, focus.name(lab), strengths) or FILM not in state().drawn:
+    if own_state.get("film at") != (place, focus.name(lab), strengths) or FILM not in state().drawn_before:
         own_state["film start"] = place
     own_state["film at"] = (place, focus.name(lab), strengths)
 

@@ -1,4 +1,4 @@
-"""Rows that the model invents."""
+"""Rows that the model invents, beside the real ones."""
 
 from functools import partial
 from typing import Any
@@ -15,84 +15,37 @@ from nbui import controls
 from nbui.charts import pictures
 from nbui.charts.plane import plane
 from nbui.draw import draw, offer
-from nbui.formats import count, from_log, number
+from nbui.formats import count, number
 from nbui.lab import Lab
 from nbui.text import aside, b, heading, legend, note, say, table
-from nbui.views import boundary, dependence, graph
-from nbui.views.parts import MAIN, image_shape, picture_rows
+from nbui.views import boundary, dependence
+from nbui.views.parts import MAIN, image_shape, offer_counts, picture_rows
 
 MOST_CELLS = 5_000_000
-MOST_STEPS_LISTED = 12
 
 
 def sample(lab: Lab, n: int) -> pd.DataFrame:
     return lab.cached("sample", [lab.arguments, n, lab["seed"]], lambda: lab.model.sample(n, lab["seed"]), "Drawing")
 
 
-def _can_sample(lab: Lab) -> bool:
-    if all(factor.is_likelihood for factor in lab.model.factors_):
+def can_sample(lab: Lab) -> bool:
+    """If not, say why, and offer the nearest model that can."""
+    if not (scored := [name for factor in lab.model.factors_ if not factor.is_likelihood for name in factor.columns]):
         return True
     try:
         lab.model.sample(1)
     except InputError as error:
         note(str(error))
-    scored = {
-        name: "multinomial" for factor in lab.model.factors_ if not factor.is_likelihood for name in factor.columns
-    }
-    controls.button("Use plain counts", {"families": (lab["families"] or {}) | scored, "tfidf": False})
+    offer_counts(lab, scored)
     return False
 
 
-def _short(cell: object) -> str:
-    return number(cell) if isinstance(cell, float) and not np.isnan(cell) else "(gap)" if pd.isna(cell) else str(cell)
-
-
-def one_draw(lab: Lab) -> None:
-    """Step through one draw: the class, then each feature, parents first."""
-    if not _can_sample(lab):
-        return
-    model, parents = lab.model, graph.node_parents(lab)
-    row = sample(lab, 1).to_dict("records")[0]
-    k = lab.names.index(str(list(row.values())[-1]))
-    order = [name for factor in model.factors_ for name in factor.columns if name in parents]
-    order = order if lab["tan"] else [name for name in parents if name in order]
-    done = order[: max(lab["drawn"], 1) - 1]
-    lines = [[f"1. {lab.target}", lab.names[k], "the prior", number(model.prior[k], 3)]]
-    evidence = model.evidence(row)
-    for step, name in enumerate(done, 2):
-        factor = model.factor_of(name)
-        log_p = sum(line.log[k] for line in evidence if line.column == (factor.bag.name if factor.bag else name))
-        given = f", {parents[name]} = {_short(row[parents[name]])}" if parents[name] else ""
-        cell = "a row of counts" if factor.bag and not lab.is_text(name) else _short(row[name])
-        lines.append(
-            [f"{step}. {graph.node_title(lab, name)}", cell, f"given {lab.names[k]}{given}", from_log(log_p, 3)]
-        )
-    if done:
-        say(
-            f"Then {b(done[-1])} is drawn, {lines[-1][2]}: {b(lines[-1][1])}."
-            + " The row is complete." * (done == order)
-        )
-    else:
-        say(
-            f"First the class is drawn from the prior: {b(lab.names[k])}, which had probability "
-            f"{number(model.prior[k], 3)}."
-        )
-    with controls.row():
-        controls.button("Draw the next feature", {"drawn": len(done) + 2}, type="primary", disabled=done == order)
-        controls.button("Draw the rest", {"drawn": len(order) + 1}, disabled=done == order)
-        controls.button("Start another row", {"drawn": None, "seed": (lab["seed"] + 1) % 2**32})
-    left, right = st.columns(2, gap="medium")
-    with left:
-        captions = {None: lab.names[k]} | {
-            name: f"{name} = {_short(row[name])}" for name in done if not model.factor_of(name).bag
-        }
-        graph.picture(lab, "One draw", parents, picked=[None, *done], captions=captions)
-    with right:
-        table(["step", "drawn", "from", "probability or density"], lines[-MOST_STEPS_LISTED:])
+def next_seed(lab: Lab) -> int:
+    return (lab["seed"] + 1) % 2**32
 
 
 def many(lab: Lab) -> None:
-    if not _can_sample(lab):
+    if not can_sample(lab):
         return
     drawn = sample(lab, min(lab["draws"], MOST_CELLS // max(len(lab.data.rows.names), 1)))
     has_pairs = not image_shape(lab) and sum(not f.bag and len(f.columns) for f in lab.star.counted.factors_) > 1
@@ -100,7 +53,7 @@ def many(lab: Lab) -> None:
         if has_pairs:
             dependence.pair_picker(lab, *dependence.chosen_pair(lab))
         controls.number(lab, "draws", width=150, step=100)
-        controls.button("Draw again", {"seed": (lab["seed"] + 1) % 2**32})
+        controls.button("Draw again", {"seed": next_seed(lab)})
         offer("Download", drawn, "sample")
     if image_shape(lab):
         _pictures(lab, drawn)
@@ -187,21 +140,10 @@ def _messages(lab: Lab, drawn: pd.DataFrame) -> None:
     real = pd.DataFrame({"text": rows.series(column).to_numpy(), "class": np.array(lab.names)[y.codes]}).dropna()
     real = real.sample(min(len(real), 500), random_state=lab["seed"])
     invented = pd.DataFrame({"text": drawn[column], "class": drawn.iloc[:, -1].map(str)})
-    for place, (title, frame) in zip(
-        st.columns(2, gap="medium"), (("Real messages", real), ("Written by the model", invented)), strict=True
-    ):
-        frame = (
-            frame[frame["class"].isin(lab.palette.names)]
-            .groupby("class")
-            .head(max(1, 10 // len(lab.shown)))
-            .sort_values("class", kind="stable")
-        )
+    both = {"Real messages": real, "Written by the model": invented}
+    for place, (title, frame) in zip(st.columns(2, gap="medium"), both.items(), strict=True):
+        some = frame[frame["class"].isin(lab.palette.names)].groupby("class").head(max(1, 10 // len(lab.shown)))
+        lines = some.sort_values("class", kind="stable").itertuples(index=False)
         with place:
             heading(title)
-            table(
-                ["class", column],
-                (
-                    [name, str(text)[:160] or "(no words)"]
-                    for name, text in zip(frame["class"], frame["text"], strict=True)
-                ),
-            )
+            table(["class", column], ([name, str(text)[:160] or "(no words)"] for text, name in lines))

@@ -14,16 +14,15 @@ from nbui.draw import draw
 from nbui.formats import count, number, percent
 from nbui.lab import Lab
 from nbui.text import aside, b, note, say, table
-from nbui.views.held_out import models, predictions
+from nbui.views.held_out import of_each, predictions
 from nbui.views.parts import tall
 
 TITLES = {"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy", "log_loss": "log loss", "auc": "AUC"}
 
 
 def split_options(lab: Lab) -> None:
-    offered = list(dict.fromkeys([5, 10, 20, lab["folds"], 0]))
-    spoken = lambda n: f"{max(n, 2)} stratified folds" if n else "leave-one-out"  # noqa: E731
-    controls.select("folds", lab["folds"], offered, format_func=spoken, width=200)
+    offered = {n: f"{max(n, 2)} stratified folds" if n else "leave-one-out" for n in (5, 10, 20, lab["folds"], 0)}
+    controls.select("folds", lab["folds"], offered, width=200)
     controls.slider(lab, "C", width=220)
 
 
@@ -33,7 +32,7 @@ def _verdict(results: dict[str, Predictions]) -> str:
     scores = f"{b(percent(results[first].accuracy))} against {b(percent(results[second].accuracy))}"
     test = "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
     if p < SIGNIFICANT:
-        text = f"{b(first.capitalize().replace('bayes', 'Bayes') + ' wins')} on held-out accuracy, {scores} ({test})."
+        text = f"{b(formats.capital(first) + ' wins')} on held-out accuracy, {scores} ({test})."
     else:
         text = f"The difference between {first} and {second} is {b('within the noise')}: {scores} ({test})."
     if TAN in results:
@@ -80,7 +79,7 @@ def score_table(lab: Lab, results: dict[str, Predictions], palette: Palette) -> 
 
 
 def contest(lab: Lab) -> None:
-    results = {model: predictions(lab, model) for model in [*models(lab), BASELINE]}
+    results = of_each(lab) | {BASELINE: predictions(lab, BASELINE)}
     say(_verdict(results))
     score_table(lab, results, Palette.of_models(results))
     with controls.row():
@@ -97,24 +96,13 @@ def cautions(lab: Lab, results: dict[str, Predictions]) -> None:
     sizes, n = lab.data.sample[1].sizes(), len(lab.data.picked)
     tiny = [name for name, size in zip(lab.names, sizes, strict=True) if size < min(lab["folds"] or 2, 5)]
     infinite = [model for model, result in results.items() if np.isinf(result.log_loss)]
-    remarks = [
-        (n < 50, f"With {count(n, 'row')}, one row is {percent(1 / n)} of the accuracy, so these scores are rough."),
-        (
-            tiny,
-            f"Tiny classes ({formats.listing(tiny)}) are missing from some folds; a class of one row is never "
-            "predicted right.",
-        ),
-        (
-            infinite,
-            f"The log loss of {formats.listing(infinite)} is infinite: a held-out row's true class got probability 0.",
-        ),
-        (
-            not lab["folds"],
-            "Leave-one-out tilts the prior against the held-out row's class, which hurts the baseline most.",
-        ),
-    ]
+    small, ruled_out = formats.listing(tiny), formats.listing(infinite)
     note(
-        *(text for applies, text in remarks if applies), *(text for result in results.values() for text in result.notes)
+        n < 50 and f"With {count(n, 'row')}, one row is {percent(1 / n)} of the accuracy, so these scores are rough.",
+        tiny and f"Tiny classes ({small}) are missing from some folds; a class of one row is never predicted right.",
+        infinite and f"The log loss of {ruled_out} is infinite: a held-out row's true class got probability 0.",
+        not lab["folds"] and "Leave-one-out tilts the prior against the held-out row's class, the baseline's most.",
+        *(text for result in results.values() for text in result.notes),
     )
 
 
@@ -140,4 +128,4 @@ def text_models(lab: Lab) -> None:
     palette = Palette.of_classes(list(variants)).only(results)
     score_table(lab, results, palette)
     controls.button(f"Use {first}", {name: labs[first][name] for name in ("families", "tfidf")})
-    note(*["The complement model is left out, since it needs α above 0."] * (not lab["alpha"]))
+    note(not lab["alpha"] and "The complement model is left out, since it needs α above 0.")

@@ -1,19 +1,21 @@
 """Predictions for the rows of a second file."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from nbcore import InputError, read_table
-from nbcore.scoring import score_table
-from nbcore.tables import OPTIONS
+from nbcore import InputError, read_table, scripts
+from nbcore.scoring import Scored, score_table
+from nbcore.tables import OPTIONS, Table
 from nbui import controls, uploads
 from nbui.draw import offer
 from nbui.formats import count, number, percent
 from nbui.lab import Lab
 from nbui.memo import Memo
 from nbui.state import state
-from nbui.text import aside, b, folded, note, say
+from nbui.text import aside, b, fold, note, say
+from nbui.views import python
 
 PREVIEW = 1000
 
@@ -34,57 +36,56 @@ def second_file(lab: Lab) -> None:
     try:
         with lab.busy("Reading the file"):
             second.table = second.table or read_table(second.content, **second.options)
-        _results(lab, second)
+        _results(lab, second, second.table)
         asked = None
     except InputError as error:
         note(f"“{second.name}” was not scored. {error}", kind="problem")
         asked = error.option if error.option in OPTIONS else None
 
-    def reread(name: str, value: Any) -> None:
-        options = {k: v for k, v in (second.options | {name: value}).items() if v is not None}
+    def reread(options: dict[str, Any]) -> None:
         own["second"] = uploads.Arrival(second.name, second.content, options)
 
-    with folded("How the file was read", asked is not None) as is_open, controls.row():
-        used = (
-            (second.table.options if second.table else {})
-            | second.options
-            | ({asked: second.options.get(asked)} if asked else {})
-        )
-        for name, value in used.items() if is_open or asked else ():
-            uploads.option_control(name, value, second.table, reread, "second")
+    def guesses() -> None:
+        shown = dict.fromkeys([asked] if asked else []) | (second.table.options if second.table else {})
+        with controls.row():
+            uploads.overrides(shown | second.options, second.options, second.table, reread, "second")
+
+    if asked:
+        guesses()
+    else:
+        fold("How the file was read", guesses)
 
 
-def _results(lab: Lab, second: uploads.Arrival) -> None:
-    threshold = None
+def _results(lab: Lab, second: uploads.Arrival, table: Table) -> None:
     if len(lab.names) == 2:
-        k = lab.sought
-        threshold = None if lab["threshold"] == 0.5 else (lab.data.y.values[k], lab["threshold"])
-        controls.slider(lab, "threshold", label="Threshold", width=300)
+        controls.slider(lab, "threshold", width=300)
         aside(
-            f"A row is called {lab.names[k]} when its probability is at least {lab['threshold']:g}. The Compare "
-            "page helps to choose."
+            f"A row is called {lab.names[lab.sought]} when its probability is at least {lab['threshold']:g}.",
+            "The Compare page helps to choose.",
         )
-    assert second.table
-    frame, model = second.table.frame, lab.model
-    scored = (
-        state()
-        .own["scored"]
-        .get(
-            "rows",
-            (second.table, model, threshold),
-            lambda: score_table(model, frame, lab.target, lab.data.edges, threshold),
-        )
+    frame, model, memo = table.frame, lab.model, state().own["scored"]
+    score = partial(score_table, model, frame, lab.target, lab.data.edges, lab.threshold)
+    scored = memo.get("rows", (table, model, lab.threshold), score)
+    result = scored.predictions
+    say(
+        f"{b(count(len(frame), 'row'))} of {second.name} were classified.",
+        result
+        and f"Against their own classes, accuracy is {b(percent(result.accuracy))}, "
+        f"balanced accuracy {b(percent(result.balanced_accuracy))} and log loss {b(number(result.log_loss, 3))}.",
     )
-    text = f"{b(count(len(frame), 'row'))} of {second.name} were classified."
-    if result := scored.predictions:
-        text += (
-            f" Against their own classes, accuracy is {b(percent(result.accuracy))}, balanced accuracy "
-            f"{b(percent(result.balanced_accuracy))} and log loss {b(number(result.log_loss, 3))}."
-        )
-    say(text)
-    offer("Download the predictions", scored.frame, "predictions", type="primary")
-    note(*second.table.notes, *scored.notes)
-    added = [name for name in scored.frame.columns if name not in frame.columns]
-    st.dataframe(
-        scored.frame.head(PREVIEW)[[*added, *frame.columns[:100]]], hide_index=True, height=280, placeholder=""
-    )
+    with controls.row():
+        offer("Download the predictions", scored.frame, "predictions", type="primary")
+        _script(lab, second, scored)
+    note(*table.notes, *scored.notes)
+    preview = scored.frame.head(PREVIEW)[[*scored.frame.columns[frame.shape[1] :], *frame.columns[:100]]]
+    st.dataframe(preview, hide_index=True, height=280, placeholder="")
+
+
+def _script(lab: Lab, second: uploads.Arrival, scored: Scored) -> None:
+    new = scripts.Source(file=second.name, options=second.options)
+    write = partial(scripts.scoring_script, python.origin(lab), lab.model, new, scored, lab.threshold)
+    try:
+        python.offer(state().own["scored"].get("script", scored, write), "score_file")
+        python.about_files(lab, second.name)
+    except InputError as error:
+        aside(str(error))

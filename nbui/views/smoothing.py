@@ -12,6 +12,7 @@ from nbui.formats import chance, number
 from nbui.lab import Lab
 from nbui.params import ALPHAS
 from nbui.text import aside, b, say
+from nbui.views import query
 from nbui.views.parts import MAIN, of_shown
 
 
@@ -25,15 +26,11 @@ def alpha_curve(lab: Lab) -> None:
     found = dict(sorted((found | {lab["alpha"]: now}).items()))
     first, last = min(found), max(found)
     moves = max(np.abs(p - now).max() for p in found.values()) > 1e-12
+    span = f"from {number(found[first][best])} at α = {first:g} to {number(found[last][best])} at α = {last:g}"
     say(
-        f"At α = {lab['alpha']:g} the query is {b(lab.names[best])} with probability "
-        f"{b(chance(lab.solution.log_proba, best))}. "
-        + (
-            f"It goes from {number(found[first][best])} at α = {first:g} to {number(found[last][best])} at "
-            f"α = {last:g}."
-            if moves
-            else "Nothing in this query is smoothed by α, so the curves are flat."
-        )
+        f"At α = {lab['alpha']:g} the query is {b(lab.names[best])}",
+        f"with probability {b(chance(lab.solution.log_proba, best))}.",
+        f"It goes {span}." if moves else "Nothing in this query is smoothed by α, so the curves are flat.",
     )
     size = len(lab.names)
     frame = pd.DataFrame(
@@ -55,18 +52,9 @@ def alpha_curve(lab: Lab) -> None:
         x="α (the scale is logarithmic beyond 0.1)",
         y="probability of the class",
         x_scale=x_scale,
-        y_scale=(("domain", (0, 1)),),
+        y_scale=lines.UNIT,
         palette=lab.palette,
         dots=True,
     )
     draw(chart, "The query against α", frame, MAIN - 20, {"marks": frame[frame["α"] == lab["alpha"]]})
-    aside(f"The query is {describe_query(lab)}. Change it on the Predict page.")
-
-
-def describe_query(lab: Lab) -> str:
-    cells = [
-        f"{name} = {cell:g}" if isinstance(cell, float) else f"{name} = {str(cell)[:80]}"
-        for name, cell in lab.query.items()
-        if name in lab.model.owner_
-    ]
-    return ", ".join(cells[:8]) + ", …" * (len(cells) > 8) or "all blank"
+    aside(f"The query is {query.in_words(lab)}. Change it on the Predict page.")

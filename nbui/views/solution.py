@@ -1,23 +1,24 @@
-"""Why this row got this answer: the worked solution, the waterfall, and the words of a message."""
+"""Why this row got this answer: the worked solution and the waterfall."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 import numpy as np
 import streamlit as st
-from scipy.special import logsumexp
 
-from nbcore.factors.base import UNSEEN, Evidence
+from nbcore.factors.base import Evidence
 from nbcore.inspection.solution import Solution, as_ratio
 from nbcore.inspection.uncertainty import interval
-from nbcore.tokens import segments
-from nbui import formats
+from nbcore.posterior import decide_at
+from nbui import controls, formats
 from nbui.charts import bars
 from nbui.charts.style import ACCENT, Palette, keyed, two_ways
 from nbui.draw import draw
 from nbui.formats import chance, from_log, is_short, number
 from nbui.lab import Lab
-from nbui.text import aside, b, html, note, say, table
+from nbui.text import aside, b, note, say, table, theory
+from nbui.views import held_out, message, query
 from nbui.views.parts import tall
 
 POWERS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -38,16 +39,13 @@ def verdict(lab: Lab, brief: bool = False) -> None:
     winner = lab.names[best] if isinstance(lab.data.y.values[best], str) else f"{lab.target} = {lab.names[best]}"
     exact = worked.exact_proba[best] if worked.exact_proba else None
     fraction = f"{exact} = " if exact and is_short(exact) and exact.denominator > 1 else ""
-    text = f"Naive Bayes says {b(winner)}, with probability {fraction}{b(chance(worked.log_proba, best))}."
-    text = text.replace("Naive Bayes", "TAN", lab["tan"])
-    if len(worked.tied) > 1:
-        text += (
-            f" It is a {b('tie')} between {formats.listing(lab.names[k] for k in worked.tied)}, which goes "
-            "to the first."
-        )
-    if not brief:
-        text += _credible(lab, best) * (not lab["projector"]) + _strongest(lab) + _threshold(lab)
-    say(text)
+    tied = formats.listing(lab.names[k] for k in worked.tied)
+    say(
+        f"{formats.capital(lab.name)} says {b(winner)},",
+        f"with probability {fraction}{b(chance(worked.log_proba, best))}.",
+        len(worked.tied) > 1 and f"It is a {b('tie')} between {tied}, which goes to the first.",
+        *() if brief else (not lab["projector"] and _credible(lab, best), _strongest(lab), _threshold(lab)),
+    )
 
 
 def _strongest(lab: Lab) -> str:
@@ -56,18 +54,15 @@ def _strongest(lab: Lab) -> str:
     if len(worked.lines) <= MOST_PRODUCT or not np.isfinite(worked.joint[[k, j]]).all():
         return ""
     line = max(worked.lines, key=lambda line: line.log[k] - line.log[j])
-    return (
-        f" Its strongest evidence over {lab.names[j]} is {b(line.label)} "
-        f"({number(line.log[k] - line.log[j], 3, True)})."
-    )
+    size = number(line.log[k] - line.log[j], 3, True)
+    return f"Its strongest evidence over {lab.names[j]} is {b(line.label)} ({size})."
 
 
 def _threshold(lab: Lab) -> str:
-    if len(lab.names) > 2 or lab["threshold"] == 0.5:
+    if not lab.threshold:
         return ""
-    k = lab.sought
-    called = k if np.exp(lab.solution.log_proba[k]) >= lab["threshold"] else 1 - k
-    return f" Your threshold of {lab['threshold']:g} for {lab.names[k]} would call it {b(lab.names[called])}."
+    called = int(decide_at(lab.solution.log_proba, lab.sought, lab["threshold"]))
+    return f"Your threshold of {lab['threshold']:g} for {lab.names[lab.sought]} would call it {b(lab.names[called])}."
 
 
 def _credible(lab: Lab, k: int) -> str:
@@ -75,12 +70,11 @@ def _credible(lab: Lab, k: int) -> str:
         if not lab.draws:
             return ""
         low, high = interval(lab.draws.proba(lab.query)[:, k])
-        fixed = ", with means and variances held fixed" * lab.draws.partial
-        return f" Its 95% credible interval is {low:.3f} to {high:.3f}{fixed}." if high - low > 5e-4 else ""
+        fixed = ", with means and variances held fixed" if lab.draws.partial else ""
+        return f"Its 95% credible interval is {low:.3f} to {high:.3f}{fixed}." if high - low > 5e-4 else ""
 
-    return lab.cached(
-        "credible", [lab.arguments, lab.query, k, lab["seed"], lab["intervals"], lab["held"] and lab.row], work
-    )
+    held_out_by = lab["held"] and [lab.row, lab["folds"]]
+    return lab.cached("credible", [lab.arguments, lab.query, k, lab["seed"], lab["intervals"], held_out_by], work)
 
 
 def _factor(line: Evidence, k: int, logs: bool) -> str:
@@ -123,8 +117,7 @@ def worked(lab: Lab) -> None:
         "undefined" if found.undefined else _with_fraction(found.exact_proba, c, b(chance(found.log_proba, c)))
         for c in classes
     ]
-    total = logsumexp(found.joint)
-    step = "softmax" if logs else f"÷ {from_log(total)}"
+    step = "softmax" if logs else f"÷ {from_log(found.log_total)}"
     table(
         ["log factor" if logs else "factor", *(lab.names[c] for c in classes)],
         [*lines, [f"{b('posterior')} ({step})", *posterior]],
@@ -145,8 +138,8 @@ def _footnotes(lab: Lab, found: Solution, classes: list[int]) -> None:
     ]
     if len(classes) < len(lab.names):
         remarks.append(f"{len(classes)} of the {len(lab.names)} classes are shown; the sum is over all.")
-    if remarks:
-        say(" ".join(remarks)) if lab["projector"] and reasons else aside(" ".join(remarks))
+    write = say if lab["projector"] and reasons else aside  # what was left out can be the lesson
+    write(*remarks)
 
 
 def sources(lab: Lab) -> None:
@@ -163,12 +156,8 @@ def sources(lab: Lab) -> None:
             origin = [text if line.power == 1 else f"[{text}]^{line.power:.4g}" for text in origin]
         else:
             origin = [line.source[k] if line.source else "" for k in classes]
-        lines.append(
-            [
-                line.label,
-                *(f"{text} → " * bool(text) + from_log(line.log[k]) for text, k in zip(origin, classes, strict=True)),
-            ]
-        )
+        factors = (from_log(line.log[k]) for k in classes)
+        lines.append([line.label, *(" → ".join(filter(None, pair)) for pair in zip(origin, factors, strict=True))])
     table(["(count + u) / (total + Σu), or a density", *(lab.names[k] for k in classes)], lines)
 
 
@@ -192,38 +181,40 @@ def waterfall(lab: Lab) -> None:
     draw(chart, "Evidence waterfall", frame, tall(lab, len(steps), 27, least=200))
 
 
-def message(lab: Lab) -> None:
-    """Each typed text, with every word tinted by the class that it favours."""
-    found = lab.solution
-    k, j = lab.two_classes(found.ranking)
-    for column in (name for name in lab.query if name in lab.model.owner_ and lab.is_text(name)):
-        evidence = found.word_evidence(column, k, j)
-        unknown = {line.word for line in found.left_out if line.column == column and line.left_out == UNSEEN}
-        spans = []
-        for piece, is_word in segments(lab.query[column][:5000]):
-            word = piece.lower() if lab["lowercase"] else piece
-            if is_word and word in unknown:
-                spans.append(f'<span class="unknown" title="not in the vocabulary, so left out">{html(piece)}</span>')
-            elif is_word and word in evidence:
-                x = evidence[word]
-                colour = (
-                    lab.palette.colour_of(lab.series[j if x < 0 else k])
-                    + f"{round(20 + 150 * min(abs(np.nan_to_num(x)) / 3, 1)):02x}"
-                )
-                spans.append(f'<span style="background:{colour}" title="{number(x, 3, True)}">{html(piece)}</span>')
-            else:
-                spans.append(html(piece))
-        st.html(f'<p class="nb message">{"".join(spans)}</p>')
-        aside(
-            "Each word has the colour of the class it favours." + " A wavy line marks an unknown word." * bool(unknown)
-        )
-
-
 def explanation(lab: Lab) -> None:
     verdict(lab)
-    message(lab)
+    message.tinted(lab)
     left, right = st.columns([11, 9], gap="medium")
     with left:
         worked(lab)
     with right:
         waterfall(lab)
+
+
+def in_full(lab: Lab) -> None:
+    """The explanation, with the choice of holding its row out and the counts behind it."""
+    lab = _held_out_or_not(lab)
+    explanation(lab)
+    if len(lab.names) > 2:
+        with controls.row():
+            controls.class_pair(lab, *lab.two_classes(lab.solution.ranking))
+    theory("The counts behind each factor", lambda: sources(lab))
+
+
+def _held_out_or_not(lab: Lab) -> Lab:
+    if not lab.row:
+        return lab
+    scored = lab.row - 1 in lab.data.picked
+    with controls.row():
+        query.about_row(lab)
+        if scored:
+            controls.toggle(lab, "held")
+    if not lab["held"] or not scored:
+        return lab
+    model = held_out.without_row(lab, lab.row)
+    if len(model.classes_) < len(lab.names):
+        note("Its fold holds a whole class, which the model then cannot know. This is the model of all the rows.")
+        return lab
+    explained = replace(lab)
+    explained.model = model
+    return explained

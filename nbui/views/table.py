@@ -1,12 +1,12 @@
 """The table itself: what was read, how, and what has been edited."""
 
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from nbcore.advice import warnings
-from nbcore.tables import Table
 from nbui import controls, uploads
 from nbui.datasets import Source
 from nbui.draw import offer
@@ -14,7 +14,8 @@ from nbui.formats import count
 from nbui.lab import Lab
 from nbui.params import PAINTED
 from nbui.state import choose, state
-from nbui.text import aside, b, folded, note, say
+from nbui.text import aside, b, fold, note, say
+from nbui.views.parts import pooled
 
 MOST_EDITED = 30_000  # cells
 PREVIEW_CELLS = 200_000
@@ -23,10 +24,8 @@ HEIGHT = 250
 
 def headline(lab: Lab) -> None:
     frame = lab.source.frame
-    say(
-        f"{b(lab.source.title)} has {count(len(frame), 'row')} and {count(frame.shape[1], 'column')}. The class "
-        f"column is {b(lab.target)}."
-    )
+    size = f"{count(len(frame), 'row')} and {count(frame.shape[1], 'column')}"
+    say(f"{b(lab.source.title)} has {size}. The class column is {b(lab.target)}.")
 
 
 def cells(lab: Lab) -> None:
@@ -45,18 +44,18 @@ def cells(lab: Lab) -> None:
                 "one, or tick rows to delete them. Every page follows."
             )
         elif lab["data"] != PAINTED:
-            cut = f"These are the first {len(shown):,} rows. " * (len(shown) < len(frame))
-            aside(f"{cut}Only tables of up to {MOST_EDITED:,} cells can be edited here.")
+            aside(
+                len(shown) < len(frame) and f"These are the first {len(shown):,} rows.",
+                f"Only tables of up to {MOST_EDITED:,} cells can be edited here.",
+            )
         if source.original:
             st.button("Restore the original", on_click=_restore, icon=":material/undo:")
-        offer(
-            "Download the table",
-            frame,
-            "painted" if lab["data"] == PAINTED else "edited" if source.original else "table",
-            type="tertiary",
-        )
-    if source.example:
-        aside(f"Source: {source.example.credit}")
+        offer("Download the table", frame, file_stem(lab), type="tertiary")
+    aside(source.example and f"Source: {source.example.credit}")
+
+
+def file_stem(lab: Lab) -> str:
+    return "painted" if lab["data"] == PAINTED else "edited" if lab.source.original else "table"
 
 
 def _restore() -> None:
@@ -75,11 +74,8 @@ def _editor(lab: Lab) -> None:
         own["editors"] = own.get("editors", 0) + 1
         whole = source.frame.select_dtypes("integer").columns  # so that they can take decimals and gaps
         start = source.frame.astype({name: float for name in whole if source.frame[name].abs().max() < 2**53})
-        key, began, start = own["editor"] = (
-            f"editor {own['editors']}",
-            original,
-            start.set_axis(pd.RangeIndex(1, len(start) + 1)),
-        )
+        start.index = pd.RangeIndex(1, len(start) + 1)
+        key, _, _ = own["editor"] = f"editor {own['editors']}", original, start
 
     def changed() -> None:
         own["edits waiting"] = state().touched = True
@@ -94,13 +90,7 @@ def _editor(lab: Lab) -> None:
         hide_index=False,
     )
     if own.pop("edits waiting", False):
-        table = Table(
-            _tidy(edited, original),
-            original.table.notes,
-            original.table.options,
-            original.table.sheets,
-            original.target,
-        )
+        table = replace(original.table, frame=_tidy(edited, original), target=original.target)
         own[f"edited {lab['data']}"] = Source(
             original.title, table, original.example, original.options, original.content, original=original
         )
@@ -128,22 +118,16 @@ def reading(lab: Lab) -> None:
         aside("To change how the file is read, restore the original first: reading it again would lose the edits.")
         return
 
-    def store(name: str, value: Any) -> None:
-        choose(read={k: v for k, v in (dict(source.options) | {name: value}).items() if v is not None})
+    def guesses() -> None:
+        with controls.row():
+            uploads.overrides(source.table.options, source.options, source.table, lambda new: choose(read=new), "table")
+            if source.options:
+                controls.button("Guess again", {"read": None})
 
-    with folded("How the file was read") as is_open, controls.row():
-        for name, value in source.table.options.items() if is_open else ():
-            uploads.option_control(name, value, source.table, store, "table")
-        if is_open and source.options:
-            controls.button("Guess again", {"read": None})
+    fold("How the file was read", guesses)
 
 
 def advice(lab: Lab) -> None:
     model = lab.star.counted
-    found = lab.cached(
-        "warnings",
-        lab.star.counting,
-        lambda: warnings(lab.data.rows, lab.data.y, model.settings_),
-        "Checking the columns",
-    )
-    note(*found, *[text for text in model.notes_ if "pooled" in text][:3], kind="warning")
+    check = partial(warnings, lab.data.rows, lab.data.y, model.settings_)
+    note(*lab.cached("warnings", lab.star.counting, check, "Checking the columns"), *pooled(model), kind="warning")

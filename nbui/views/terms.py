@@ -14,7 +14,6 @@ from nbcore.posterior import difference
 from nbui.lab import Lab
 
 MOST_TERMS = 30
-BIAS = "b (the bias)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +29,20 @@ class Weights:
         lab.require_features()
         form = lab.cached("linear form", lab.arguments, lab.model.weights)
         key = [lab.counting, lab["shared"], lab["standardise"]]
-        return cls(
-            lab,
-            form,
-            lab.cached("terms", key, lambda: Terms.of(form, lab.data.sample[0] if lab["standardise"] else None)),
-        )
+        rows = lab.data.sample[0] if lab["standardise"] else None
+        return cls(lab, form, lab.cached("terms", key, lambda: Terms.of(form, rows)))
 
-    @cached_property
+    @property
     def labels(self) -> pd.Index:
-        return pd.Index([*self.form.terms["label"].tolist(), BIAS])
+        return self.terms.labels
+
+    @property
+    def by_spread(self) -> list[str]:
+        """The labels without b, those that vary most first."""
+        return self.labels[np.argsort(-self.spread, kind="stable")].tolist()
 
     def has(self, role: str) -> bool:
-        return bool((self.form.terms["role"] == role).any())
+        return role in self.terms.role
 
     def restated(self, w: Floats, bias: Floats, k: int, j: int | None) -> Floats:
         """Class k's weights, or their difference from class j's; w is (…, K, terms)."""

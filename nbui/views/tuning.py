@@ -9,7 +9,7 @@ import streamlit as st
 from nbcore.evaluation.folds import Progress
 from nbui import controls
 from nbui.charts import lines
-from nbui.charts.style import NAIVE, TAN, Palette
+from nbui.charts.style import Palette
 from nbui.draw import draw
 from nbui.formats import percent
 from nbui.lab import Lab
@@ -25,25 +25,19 @@ def best_alpha(lab: Lab) -> None:
         for i, alpha in enumerate(ALPHAS[1:]):
             progress(i / len(ALPHAS))
             result = held_out.resmoothed(lab, alpha=alpha)
-            finite = result.losses[np.isfinite(result.losses)]
-            found.append((float(alpha), result.accuracy, float(finite.sum() / max(len(finite), 1))))
+            found.append((float(alpha), result.accuracy, result.finite_log_loss))
         return pd.DataFrame(found, columns=["α", "accuracy", "log loss"])
 
     key = [{name: value for name, value in lab.arguments.items() if name != "alpha"}, lab["folds"], lab["seed"]]
     frame = lab.tracked("alpha scores", key, work, "Trying each α")
     best = frame.round(12).sort_values(["accuracy", "log loss"], ascending=[False, True]).iloc[0]
+    alpha, model = float(best["α"]), lab.name
     if np.ptp(frame["log loss"]) < 1e-12:
         say("No column of this model is smoothed by α, so the scores do not depend on it.")
     else:
         with controls.row():
-            say(f"Held-out accuracy is best at {b(f'α = {best.iloc[0]:g}')}: {b(percent(best['accuracy']))}.")
-            controls.button(
-                f"Use α = {best.iloc[0]:g}",
-                {"alpha": float(best.iloc[0])},
-                type="primary",
-                disabled=bool(lab["alpha"] == best.iloc[0]),
-            )
-    model = TAN if lab["tan"] else NAIVE
+            say(f"Held-out accuracy is best at {b(f'α = {alpha:g}')}: {b(percent(best['accuracy']))}.")
+            controls.button(f"Use α = {alpha:g}", {"alpha": alpha}, type="primary", disabled=lab["alpha"] == alpha)
     rules = pd.DataFrame(
         {"_x": [float(np.clip(lab["alpha"], ALPHAS[1], ALPHAS[-1]))], "_text": f"now {lab['alpha']:g}", "_level": -1}
     )
@@ -60,7 +54,7 @@ def best_alpha(lab: Lab) -> None:
             palette=Palette.of_models([model]),
             dots=True,
         )
-        more = {"marks": rows[rows["α"] == best.iloc[0]], "rules": rules}
+        more = {"marks": rows[rows["α"] == alpha], "rules": rules}
         with place:
             draw(chart, f"{measure} against α", rows, MAIN - 50, more)
     note(
@@ -68,6 +62,6 @@ def best_alpha(lab: Lab) -> None:
         "the Predict page."
     )
     aside(
-        "Ties go to the lower log loss, which leaves out any row whose class its fold lacks."
-        + " Ten folds are used here." * (not lab["folds"])
+        "Ties go to the lower log loss, which leaves out any row whose class its fold lacks.",
+        not lab["folds"] and "Ten folds are used here.",
     )

@@ -12,7 +12,7 @@ from nbui import controls
 from nbui.charts import bars, pictures
 from nbui.charts.style import ACCENT, LOGISTIC, NAIVE, Palette, keyed, two_ways
 from nbui.draw import draw
-from nbui.formats import latex, number
+from nbui.formats import latex, listing, number
 from nbui.lab import Lab
 from nbui.text import aside, b, legend, note, say
 from nbui.views.parts import image_shape, picture_rows, tall
@@ -50,16 +50,13 @@ def two_classes(lab: Lab) -> None:
     weights, (k, j) = Weights.of(lab), lab.two_classes()
     values, rival = weights.naive(k, j), weights.logistic(k, j)
     terms = weights.chosen(values, 7 if lab["projector"] else 12)
-    top = weights.chosen(np.where(np.append(weights.form.terms["role"] == "square", False), 0, values), 1)[0]
-    left, right = st.columns([3, 2], vertical_alignment="center")
-    with left:
-        say(
-            f"The log-odds of {b(lab.names[k])} against {b(lab.names[j])} are a sum. Naive Bayes gives "
-            f"{b(weights.labels[top])} "
-            f"a weight of {b(number(values[top], 3, True))}; logistic regression gives it "
-            f"{b(number(rival[top], 3, True))}."
-        )
-    right.latex(rf"\text{{log-odds}} = w \cdot x + b, \ \ b = {latex(values[-1], 3)}")
+    top = weights.chosen(np.where(np.append(weights.terms.role == "square", False), 0, values), 1)[0]
+    say(
+        f"The log-odds of {b(lab.names[k])} against {b(lab.names[j])} are a sum.",
+        f"Naive Bayes gives {b(weights.labels[top])} a weight of {b(number(values[top], 3, True))};",
+        f"logistic regression gives it {b(number(rival[top], 3, True))}.",
+        formula=rf"\text{{log-odds}} = w \cdot x + b, \ \ b = {latex(values[-1], 3)}",
+    )
     sizes = np.abs(np.concatenate([values[terms], rival[terms], [1]]))
     biases = np.abs([values[-1], rival[-1]])
     apart = biases[np.isfinite(biases)].max(initial=0) > 3 * sizes[np.isfinite(sizes)].max()
@@ -84,11 +81,8 @@ def each_class(lab: Lab) -> None:
     finite = np.nan_to_num(naive, posinf=1e3, neginf=-1e3)
     terms = weights.chosen(np.ptp(finite, axis=0), max(3, 20 // len(lab.shown)))
     names = [lab.names[k] for k in lab.shown]
-    biases = ", ".join(f"{b(number(x))} for {name}" for name, x in zip(names[:4], naive[:, -1], strict=False))
-    say(
-        "Each class has its own weights w and bias b, and scores a row by w · x + b. Here b is "
-        f"{biases}{', …' * (len(names) > 4)}."
-    )
+    biases = listing((f"{b(number(x))} for {name}" for name, x in zip(names, naive[:, -1], strict=True)), 5)
+    say(f"Each class has its own weights w and bias b, and scores a row by w · x + b. Here b is {biases}.")
     legend(lab.palette, lab.target)
     spans = np.array([weights.intervals(k) for k in lab.shown])
     for part, title in ((terms, "weight"), (np.array([naive.shape[1] - 1]), "bias")):
@@ -99,16 +93,12 @@ def each_class(lab: Lab) -> None:
             classes, labels = np.repeat(names, len(part)), np.tile(weights.labels[part], len(names))
             columns = {"term": labels, "class": classes, "weight": values[:, part].ravel(), "_series": classes}
             chart = partial(bars.signed, palette=lab.palette, axis=f"{title} in {model}", legend=False)
+            frame = _bars(columns, low, high, extremes)
             with place:
-                draw(
-                    chart,
-                    f"Each class's {title}, {model}",
-                    _bars(columns, low, high, extremes),
-                    tall(lab, len(labels), 16),
-                )
+                draw(chart, f"Each class's {title}, {model}", frame, tall(lab, len(labels), 16))
     aside(
-        "Only differences between classes affect a prediction. With two classes, logistic regression keeps "
-        "the first at 0."
+        "Only differences between classes affect a prediction.",
+        len(lab.names) == 2 and "With two classes, logistic regression keeps the first at 0.",
     )
     _remarks(weights, len(terms), naive)
 
@@ -116,45 +106,36 @@ def each_class(lab: Lab) -> None:
 def _remarks(weights: Weights, shown: int, values: Floats) -> None:
     lab, total = weights.lab, len(weights.labels) - 1
     if not np.isfinite(values).all():
-        note(
-            "An arrow is an infinite weight: a probability of exactly 0 or 1 rules a class out. Raise α to "
-            "make it finite."
-        )
+        note("An arrow is an infinite weight: a probability of exactly 0 or 1 rules a class out. Raise α to lift it.")
     note(*[text for text in lab.logistic.notes_ if "converge" in text], kind="warning")
-    remarks = [
-        (shown < total and not lab["terms"], f"These {shown} of {total:,} terms move the score most."),
-        (
-            weights.has("square"),
-            "The x² terms bend the boundary. They vanish when variances are shared; logistic regression has none.",
-        ),
-        (weights.has("level"), "A feature's levels are centred on 0 in both models, and the offset is moved into b."),
-        (weights.terms.numbers, "Numbers are in standard deviations from their mean, and b is the score at that mean."),
-        (
-            lab["intervals"] and lab.draws,
-            "Thin lines are 95% credible intervals, from the tables of counts"
-            + "; means and variances are held fixed" * weights.has("number")
-            + ".",
-        ),
-    ]
-    aside(" ".join(text for applies, text in remarks if applies))
+    fixed = "; means and variances are held fixed" if weights.has("number") else ""
+    aside(
+        shown < total and not lab["terms"] and f"These {shown} of {total:,} terms move the score most.",
+        weights.has("square")
+        and "The x² terms bend the boundary. They vanish when variances are shared; logistic regression has none.",
+        weights.has("level") and "A feature's levels are centred on 0 in both models, and the offset is moved into b.",
+        weights.terms.numbers and "Numbers are in standard deviations from their mean, and b is the score there.",
+        lab.draws and f"Thin lines are 95% credible intervals, from the tables of counts{fixed}.",
+    )
 
 
-def options(lab: Lab, pair: bool) -> None:
+def options(lab: Lab, pair: bool = False) -> None:
     weights = Weights.of(lab)
     with controls.row():
         if pair:
             controls.class_pair(lab, *lab.two_classes())
         if len(weights.labels) > 12:
-            labels = weights.labels[:-1][np.argsort(-weights.spread, kind="stable")]
-            chosen = lab.pick_many("terms", labels)[:MOST_TERMS]
-            controls.select_many(
-                "terms", chosen, labels.tolist(), placeholder="Search", max_selections=MOST_TERMS, width=200
-            )
+            chosen, labels = lab.pick_many("terms", weights.labels[:-1])[:MOST_TERMS], weights.by_spread
+            controls.select_many("terms", chosen, labels, placeholder="Search", max_selections=MOST_TERMS, width=200)
         if weights.has("number"):
             with st.container(width="content", gap=None):
                 controls.toggle(lab, "shared")
                 controls.toggle(lab, "standardise")
         controls.toggle(lab, "intervals")
+
+
+def pair_options(lab: Lab) -> None:
+    options(lab, pair=True)
 
 
 def weight_pictures(lab: Lab) -> None:

@@ -12,8 +12,7 @@ IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 DRAWN = """selector => [...document.querySelectorAll(selector)].every(
     chart => chart.querySelector('canvas, .role-mark :is(path, line, image)') &&
     !/\\bNaN\\b/.test(chart.innerHTML.replace(/data:[^"]+/g, '')))"""
-GROUPS = {"Data": "Look", "Probabilities": "Look", "Weights": "Look", "Dirichlet": "Look", "Boundary": "Look"}
-GROUPS |= {"Predict": "Use", "Compare": "Judge", "Graph": "Judge", "Lessons": "Teach"}
+PAGES = ["Data", "Probabilities", "Weights", "Dirichlet", "Boundary", "Predict", "Compare", "Graph"]
 
 
 class Screen:
@@ -49,8 +48,7 @@ class Screen:
         return self.settle()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNavSection").filter(has_text=GROUPS[title]).last.click()
-        self.page.get_by_role("menuitem", name=title, exact=True).last.click()
+        self.page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True).click()
         self.page.wait_for_url(f"**/{title.lower()}?*")
         return self.settle()
 

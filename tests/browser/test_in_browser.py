@@ -6,7 +6,7 @@ import random
 import pandas as pd
 import pytest
 from app_runs import EVERY_VIEW
-from browser.screen import GROUPS, Screen
+from browser.screen import PAGES, Screen
 from playwright.sync_api import expect
 from serving import serve
 from walks import FAST_EXAMPLES, NAMES, awkward_names, awkward_tables, random_choices
@@ -25,7 +25,7 @@ def test_a_deep_link_works_as_a_fresh_servers_first_visit(browser, tmp_path):
 def test_an_upload_with_awkward_names_draws_on_every_page(screen):
     tab = screen().open("").upload(awkward_names())
     assert tab.charts.count() == 5
-    for title in list(GROUPS)[:-1]:
+    for title in PAGES:
         seen = " ".join(view.text for view in tab.go(title).tabs())
         if title == "Probabilities":
             tab.main.get_by_text("How much each feature says").click()
@@ -42,7 +42,7 @@ def test_an_upload_with_awkward_names_draws_on_every_page(screen):
 @pytest.mark.parametrize("name", ["one level feature", "one row in a class", "a column of gaps", "40 classes"])
 def test_awkward_tables_draw_without_smoothing(screen, name):
     tab = screen(theme="dark").open("", alpha=0).upload(awkward_tables()[name])
-    drawn = [view.charts.count() for title in list(GROUPS)[1:-1] for view in tab.go(title).tabs()]
+    drawn = [view.charts.count() for title in PAGES[1:] for view in tab.go(title).tabs()]
     assert sum(drawn) > 25
 
 

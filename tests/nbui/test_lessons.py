@@ -6,11 +6,18 @@ import pytest
 from app_runs import ROOT, address, charts, choose, click, control, text, upload, visit
 
 from nbui.lab import Lab
-from nbui.lesson_files import holds, load_lessons
+from nbui.lesson_files import load_lessons
 from nbui.measures import measure
 
 LESSONS, FAULTS = load_lessons()
 STEPS = [(name, number) for name, lesson in LESSONS.items() for number in range(1, len(lesson.steps) + 1)]
+
+
+def holds(claim, value_of):
+    """Whether a claim such as "smoothed < exact" or "exact = 0.8076" is true."""
+    left, sign, right = claim.split()
+    a, b = (value_of(side) if side.isidentifier() else float(side) for side in (left, right))
+    return {"<": a < b, ">": a > b, "=": a == b or abs(a - b) < 5e-4}[sign]
 
 
 def test_there_are_ten_short_lessons():

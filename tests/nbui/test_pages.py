@@ -96,6 +96,8 @@ def test_a_view_that_does_not_apply_offers_the_nearest_that_does():
     assert "There is no û" in text(app)
     assert "Prior and posterior" in charts(click(app, "Cut into bins"))
     assert "Weights of both models" in charts(click(visit("weights", tan=True), "Turn TAN off"))
+    app = visit("weights", data="blobs", families={"x1": "kernel"})
+    assert "Weights of both models" in charts(click(app, "Use the gaussian family"))
     app = visit("graph", data="china", view="sample", families={"text": "complement"})
     assert "complement model is a score" in text(app)
     assert "Written by the model" in text(click(app, "Use plain counts"))
@@ -133,6 +135,17 @@ def test_switching_a_feature_off_changes_other_tables_only_under_tan():
     link = {"data": "xor", "feature": "x1", "families": {"x1": "ignore"}}
     assert "not one number changes" in text(visit("graph", **link))
     assert "the tables of x2 change" in text(visit("graph", tan=True, **link))
+
+
+def test_the_tree_grows_edge_by_edge():
+    def parts(app):
+        frames = charts(app)["The growing tree"]
+        return len(frames["rows"]), (frames["arrows"]["_strong"] & (frames["arrows"]["_head"] > 0)).sum()
+
+    app = visit("graph", data="tennis", view="tree")
+    assert parts(app) == (5, 3)  # the class and four features, which three edges span
+    assert parts(click(app, "Grow it from the start")) == (5, 0)
+    assert parts(click(app, "Add the next edge")) == (5, 1)
 
 
 def test_conventions_control_gives_rs_answer():
