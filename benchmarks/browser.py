@@ -10,6 +10,7 @@ import os
 import statistics
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, redirect_stdout
 from pathlib import Path
@@ -50,6 +51,7 @@ def timed(page: Any, start: str, moves: Iterator[Callable[[], None]]) -> float:
     times = []
     for move in moves:
         move()
+        time.sleep(0.3)  # the stopwatch is in the page, and asking it now would take the processor from what it times
         times.append(page.wait_for_function("settled()", polling=100).json_value())
     return float(statistics.median(times[1:]))
 

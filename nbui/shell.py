@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from pathlib import Path
 from time import monotonic, sleep
 from typing import Any
 
@@ -13,15 +12,15 @@ from nbcore.evaluation.folds import Progress
 from nbui import controls, sidebar, uploads
 from nbui.draw import downloads
 from nbui.lab import Lab
+from nbui.navigation import STATIC
 from nbui.params import PARAMS
 from nbui.state import State, state
 from nbui.text import aside, html, note, prose
 
-STATIC = Path(__file__).parent / "static"
-STYLE, PROJECTOR, ICON = ((STATIC / name).read_text("utf-8") for name in ("page.css", "projector.css", "icon.svg"))
+PROJECTOR = f"<style>{(STATIC / 'projector.css').read_text('utf-8')}</style>"
 PATIENCE = 0.3  # seconds before work shows its progress, and between updates
 # The browser draws charts only once it has dealt with all that it was sent, so the sidebar and the address wait.
-HEAD_START = 0.06
+HEAD_START = 0.12
 
 
 @contextmanager
@@ -35,7 +34,7 @@ def page(
     if prepare:
         prepare(visitor)
     title = question if isinstance(question, str) else question(Lab(visitor.choices))
-    st.html(f'<style>{STYLE}{"" if prose() else PROJECTOR}</style><h1 class="nb">{html(title)}</h1>')
+    st.html(f'{"" if prose() else PROJECTOR}<h1 class="nb">{html(title)}</h1>')
     messages = st.container(key="messages")
     busy = _busy(messages)
     uploads.receive(visitor, busy)

@@ -75,7 +75,7 @@ def click(app, label):
 
 def text(app):
     bodies = " ".join(element.proto.body for element in app.get("html"))
-    bodies = re.sub(r"<style>.*?</style>|</?(b|span)\b[^>]*>", "", bodies, flags=re.DOTALL)
+    bodies = re.sub(r"<style>.*?</script>|<style>.*?</style>|</?(b|span)\b[^>]*>", "", bodies, flags=re.DOTALL)
     return " ".join(html.unescape(re.sub("<[^>]+>", " ", bodies)).split())
 
 

@@ -1,6 +1,5 @@
 """A pad to paint points on, and the boundaries that follow them."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +14,12 @@ from nbui.charts.style import COLOURS, GLYPHS
 from nbui.datasets import Source
 from nbui.draw import offer
 from nbui.lab import MISSING_POINTS, Lab
+from nbui.navigation import STATIC
 from nbui.params import BRUSHES, PAINTED
 from nbui.state import state
 from nbui.text import note
 from nbui.views import boundary, planes
 
-STATIC = Path(__file__).parent.parent / "static"
 PAD_FILES: dict[str, Any] = {
     kind: (STATIC / f"pad.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
 }

@@ -48,7 +48,7 @@ class Screen:
         return self.settle()
 
     def go(self, title):
-        self.page.get_by_test_id("stTopNav").get_by_role("link", name=title, exact=True).click()
+        self.page.get_by_role("navigation", name="Pages").get_by_role("link", name=title, exact=True).click()
         self.page.wait_for_url(f"**/{title.lower()}?*")
         return self.settle()
 

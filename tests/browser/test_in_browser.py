@@ -66,6 +66,22 @@ def test_the_address_gives_the_same_screen_in_a_fresh_browser(screen):
     tab.settle().shows("Wind = Strong")
 
 
+def test_the_bar_of_pages_works_by_keyboard_and_with_the_back_button(screen):
+    tab = screen().open("dirichlet", data="tennis", alpha=2, view="density")
+    link = tab.page.get_by_role("link", name="Predict", exact=True)
+    link.focus()
+    assert link.evaluate("link => link.href") == f"{tab.server}/predict?data=tennis&alpha=2"  # for another tab
+    tab.page.keyboard.press("Enter")
+    tab.shows("Why did this row get this answer?").settle()
+    assert (tab.page.url, tab.page.title()) == (
+        f"{tab.server}/predict?data=tennis&alpha=2",
+        "Predict · Naive Bayes Lab",
+    )
+    tab.page.go_back()
+    tab.shows("has a posterior mean").settle().page.get_by_role("link", name="Overview").click()
+    tab.shows("Play tennis has 14 rows")
+
+
 @pytest.mark.parametrize(("theme", "projector"), [("light", False), ("dark", True)])
 def test_every_lesson_plays(screen, theme, projector):
     tab = screen(theme=theme).open("lessons", lesson="counts", projector=projector)
