@@ -14,11 +14,7 @@ GROUPS = {
 
 
 def main() -> None:
-    pages = {
-        group: [st.Page(f"pages/{name}.py", title=name.title(), default=name == "overview") for name in names]
-        for group, names in GROUPS.items()
-    }
-    navigation.show(pages).run()
+    navigation.show(GROUPS).run()
 
 
 # Given a function, Streamlit runs it even on a fresh server's first visit to a deep link.

@@ -104,7 +104,7 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
     def factor_of(self, column: Name) -> Factor:
         return self.factors_[self.owner_[column]]
 
-    def evidence(self, row: Mapping[Name, Any]) -> list[Evidence]:
+    def evidence(self, row: Mapping[Name, Any] | Rows) -> list[Evidence]:
         """The prior, then each factor's lines for one row."""
         self._require_fit()
         settings, counts, rows = self.settings_, self.class_counts_, Rows.one(row, self.columns_)

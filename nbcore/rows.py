@@ -109,8 +109,10 @@ class Rows:
         return cls(source if sparse.issparse(source) else source.set_axis(names, axis=1), names)
 
     @classmethod
-    def one(cls, row: Mapping[Name, Any], names: Sequence[Name]) -> "Rows":
+    def one(cls, row: "Mapping[Name, Any] | Rows", names: Sequence[Name]) -> "Rows":
         """A single row; the columns that it does not name are gaps."""
+        if isinstance(row, Rows):
+            return row
         if not isinstance(row, Mapping | pd.Series):
             raise InputError("The row must map column names to values, as in {'outlook': 'sunny'}.")
         return cls(pd.DataFrame([[row.get(name) for name in names]], columns=names, dtype=object), names)

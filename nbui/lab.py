@@ -17,6 +17,7 @@ from nbcore.inspection.ranking import rank_features, rank_items
 from nbcore.inspection.solution import Solution
 from nbcore.inspection.uncertainty import Draws
 from nbcore.model import SMOOTHING
+from nbcore.rows import Rows
 from nbui.arguments import model_arguments, tidy_query
 from nbui.charts.style import MOST_COLOURS, NAIVE, OTHERS, TAN, Palette
 from nbui.datasets import Dataset, Source, example_source
@@ -259,8 +260,13 @@ class Lab:
         return {name: cell for name, cell in (tidy_query(start, self.counted) | typed).items() if cell is not None}
 
     @cached_property
+    def query_row(self) -> Rows:
+        """Kept, because converting its cells takes longer than classifying them."""
+        return self.cached("query", self.query, lambda: Rows.one(self.query, self.data.rows.names))
+
+    @cached_property
     def solution(self) -> Solution:
-        return Solution.of(self.model, self.query)
+        return Solution.of(self.model, self.query_row)
 
 
 MISSING_FILE = (

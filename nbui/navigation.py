@@ -14,8 +14,15 @@ STATIC = Path(__file__).parent / "static"
 STYLE, SCRIPT, ICON = ((STATIC / name).read_text("utf-8") for name in ("page.css", "navigation.js", "icon.svg"))
 
 
-def show(groups: Mapping[str, Sequence[st.Page]]) -> st.Page:
-    """Draw the bar, and return the page that the address asks for."""
+def _page(name: str) -> st.Page:
+    return st.Page(f"pages/{name}.py", title=name.title(), default=name == "overview")
+
+
+def show(names: Mapping[str, Sequence[str]]) -> st.Page:
+    """Draw the bar for these groups of files under pages/, and return the page that the address asks for."""
+    if "pages" not in st.session_state:  # each one looks for its file
+        st.session_state["pages"] = {group: list(map(_page, stems)) for group, stems in names.items()}
+    groups = st.session_state["pages"]
     current = st.navigation(groups, position="hidden")
     # The browser keeps these, and would redraw everything on hearing them again.
     if not state().touched or state().page != current.title.lower():

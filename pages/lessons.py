@@ -1,8 +1,10 @@
+from nbui.lesson_files import load_lessons
 from nbui.shell import page
 from nbui.views import lessons
 
-with page("lessons", lessons.title, lessons.follow_link) as lab:
-    if lessons.current(lab):
-        lessons.play(lab)
+found, faults = load_lessons()
+with page("lessons", lambda lab: lessons.title(lab, found), lessons.follow_link) as lab:
+    if lab.pick("lesson", list(found), ""):
+        lessons.play(lab, found)
     else:
-        lessons.catalogue(lab)
+        lessons.catalogue(lab, found, faults)

@@ -12,6 +12,7 @@ from nbcore.evaluation.folds import Progress, Trial, assign, quiet, stratified
 from nbcore.evaluation.scores import Predictions
 from nbcore.model import NaiveBayes
 from nbcore.rows import Coded, Rows
+from nbcore.threads import one_thread
 
 MEASURES = ("accuracy", "balanced_accuracy", "log_loss", "auc")
 SIGNIFICANT = 0.05
@@ -37,6 +38,7 @@ class Fitted:
             parts.append((trial.fit(np.flatnonzero(fold != held)), test, rows.take(test)))
         return cls(trial, fold, parts)
 
+    @one_thread()
     def predictions(self, **smoothing: Any) -> Predictions:
         y = self.trial.y
         log_proba = np.empty((len(y), len(y.values)))

@@ -14,6 +14,7 @@ from nbcore.arrays import Floats, Ints, Name
 from nbcore.factors.base import Evidence
 from nbcore.model import NaiveBayes
 from nbcore.posterior import decide, difference, leaders, normalise
+from nbcore.rows import Rows
 
 MOST_EXACT_FACTORS = 40  # longer products are never short fractions
 
@@ -41,7 +42,7 @@ class Solution:
     log_proba: Floats
 
     @classmethod
-    def of(cls, model: NaiveBayes, row: Mapping[Name, Any]) -> "Solution":
+    def of(cls, model: NaiveBayes, row: Mapping[Name, Any] | Rows) -> "Solution":
         lines = model.evidence(row)
         joint = np.sum([line.log for line in lines], axis=0)
         used, left_out = ([line for line in lines if bool(line.left_out) == out] for out in (False, True))

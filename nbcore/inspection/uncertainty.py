@@ -58,7 +58,7 @@ class Draws:
     def _each(self) -> list[Factor]:
         return [drawn or fixed for drawn, fixed in zip(self.factors, self.model.factors_, strict=True)]
 
-    def proba(self, row: Mapping[Name, Any]) -> Floats:
+    def proba(self, row: Mapping[Name, Any] | Rows) -> Floats:
         """p(k | row) under each draw: (draws, K)."""
         rows = Rows.one(row, self.model.columns_)
         joint = self.log_prior + sum(self._stacked(factor.scores(rows))[:, :, 0] for factor in self._each())

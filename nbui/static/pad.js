@@ -6,6 +6,7 @@ const ERASE_RADIUS = 0.05;
 const SEND_EVERY = 250; // milliseconds, during a stroke
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const pads = new WeakMap();
+const kept = (window.paintedBefore ??= { history: [], points: null }); // so that Undo outlasts a change of page
 
 export default function ({ parentElement, data, setStateValue }) {
   if (!pads.has(parentElement)) pads.set(parentElement, createPad(parentElement, data));
@@ -15,14 +16,15 @@ export default function ({ parentElement, data, setStateValue }) {
 function createPad(root, { reach, brushes, most }) {
   const find = (selector) => root.querySelector(selector);
   const svg = find("svg");
-  const history = [];
-  let points = [], version, send, brush = 0, last = null, sentAt = 0, sent, cursor = [0.5, 0.5];
+  const { history } = kept;
+  let points = kept.points, version, send, brush = 0, last = null, sentAt = 0, sent, cursor = [0.5, 0.5];
 
   const toPad = ([x, y]) => [(x / reach + 1) / 2, (1 - y / reach) / 2];
   const fromPad = ([u, v]) => [(2 * u - 1) * reach, (1 - 2 * v) * reach].map((x) => Math.round(x * 1000) / 1000);
   const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
   function draw() {
+    kept.points = points;
     find(".points").innerHTML = points
       .map((point) => {
         const [u, v] = toPad(point), [, colour, glyph] = brushes[point[2]];
@@ -108,7 +110,7 @@ function createPad(root, { reach, brushes, most }) {
       send = sender;
       svg.classList.toggle("large", data.large);
       if (data.version !== version) {
-        if (version !== undefined) history.push(points);
+        if (points && String(points) !== String(data.points)) history.push(points);
         sent = points = data.points;
         if (brush === ERASER) buttons[0].click();
         draw();

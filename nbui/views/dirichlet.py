@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nbcore.dirichlet import posterior_mean
-from nbcore.inspection.distributions import Entry, entries
+from nbcore.inspection.distributions import Entry
 from nbui import controls, formats
 from nbui.charts import bars
 from nbui.charts.style import keyed
@@ -15,7 +15,7 @@ from nbui.draw import draw
 from nbui.formats import number
 from nbui.lab import Lab
 from nbui.text import aside, b, legend, note, say, theory
-from nbui.views.parts import entry_columns, offer_counts, tall
+from nbui.views.parts import entry_columns, labelled_entries, offer_counts, tall
 
 TABLE = "u + count = û"
 MOST_LISTED = 100_000
@@ -53,12 +53,10 @@ def _entries(lab: Lab, columns: list[str], most: int) -> list[tuple[str, Entry]]
     found: list[tuple[str, Entry]] = []
     each = max(2, most // len(lab.shown))
     for column in columns:
-        words = lab.words(column).index[:each].tolist() if lab.is_text(column) else []
-        more = entries(lab.model, column, lab.shown, words, each)
-        prefix = "" if lab.model.factor_of(column).bag else f"{column} = "
+        more = labelled_entries(lab, column, each)
         if found and len(found) + len(more) > most:
             break
-        found += [(prefix + " | ".join(filter(None, [entry.name, entry.given])), entry) for entry in more]
+        found += more
     return found
 
 

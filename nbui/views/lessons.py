@@ -22,11 +22,6 @@ from nbui.views.scenes import VIEWS
 PLACE = ("lesson", "step", "reveal", "projector", "view", "fed", "strength", "drawn")
 
 
-def current(lab: Lab) -> Lesson | None:
-    lessons = load_lessons()[0]
-    return lessons.get(lab.pick("lesson", list(lessons), ""))
-
-
 def _scene(lesson: Lesson, number: int, reveal: bool) -> Scene:
     step = lesson.steps[min(number, len(lesson.steps)) - 1]
     return step.after if reveal else step.before
@@ -52,8 +47,7 @@ def follow_link(visitor: State) -> None:
     visitor.bare_link = False
 
 
-def catalogue(lab: Lab) -> None:
-    lessons, faults = load_lessons()
+def catalogue(lab: Lab, lessons: dict[str, Lesson], faults: list[str]) -> None:
     note(*faults, kind="warning")
     say("Each lesson takes a few minutes. Every chart is live, so you can leave the script at any step and come back.")
     left, right = st.columns([3, 2], gap="large")
@@ -73,13 +67,12 @@ def filled(text: str, lesson: Lesson, scene: Scene, lab: Lab) -> str:
     return PLACEHOLDER.sub(lambda match: b(measure(scripted, match[1], lesson.numbers[match[1]])[1]), text)
 
 
-def title(lab: Lab) -> str:
-    return lesson.title if (lesson := current(lab)) else "What should I show my class?"
+def title(lab: Lab, lessons: dict[str, Lesson]) -> str:
+    return lessons[lab["lesson"]].title if lab["lesson"] in lessons else "What should I show my class?"
 
 
-def play(lab: Lab) -> None:
-    lesson, name = current(lab), lab["lesson"]
-    assert lesson
+def play(lab: Lab, lessons: dict[str, Lesson]) -> None:
+    lesson, name = lessons[lab["lesson"]], lab["lesson"]
     number = min(lab["step"], len(lesson.steps))
     if number < lab["step"]:
         lab.rejected["step"] = number
@@ -89,7 +82,7 @@ def play(lab: Lab) -> None:
         heading(f"{number} of {len(lesson.steps)}: {step.title}")
         if changes:
             st.button("Back to the script", on_click=go, args=(name, number, lab["reveal"]), icon=":material/undo:")
-        _buttons(lab, lesson, number)
+        _buttons(lab, lesson, number, list(lessons))
     lines = [filled(step.text, lesson, step.before, lab)]
     if step.ask:
         question = filled(step.ask, lesson, step.before, lab)
@@ -110,9 +103,9 @@ def play(lab: Lab) -> None:
         VIEWS[scene.show](lab)
 
 
-def _buttons(lab: Lab, lesson: Lesson, number: int) -> None:
+def _buttons(lab: Lab, lesson: Lesson, number: int, names: list[str]) -> None:
     """They keep their places from step to step, and answer to a presenter's clicker."""
-    name, names, revealed = lab["lesson"], list(load_lessons()[0]), lab["reveal"]
+    name, revealed = lab["lesson"], lab["reveal"]
     following = names[names.index(name) + 1 :]
     st.button("Lessons", on_click=state().leave_lesson, type="tertiary", icon=":material/list:")
     back = partial(go, name, number if revealed else number - 1)

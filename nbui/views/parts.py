@@ -9,7 +9,7 @@ import pandas as pd
 
 from nbcore import NaiveBayes
 from nbcore.arrays import Floats
-from nbcore.inspection.distributions import Entry
+from nbcore.inspection.distributions import Entry, entries
 from nbui import controls
 from nbui.charts import pictures
 from nbui.charts.style import keyed
@@ -31,6 +31,14 @@ def of_shown(lab: Lab, frame: pd.DataFrame, classes: Sequence[int] | None = None
     columns = {name: column.to_numpy()[kept] for name, column in frame.items() if name not in ("k", "class")}
     series = [name if name in lab.palette.names else lab.palette.names[-1] for name in names[kept]]
     return pd.DataFrame({"class": names[kept], **columns, "_series": series})
+
+
+def labelled_entries(lab: Lab, column: str, most: int) -> list[tuple[str, Entry]]:
+    """A feature's commonest levels or most telling words, in the classes in view, each with its full name."""
+    words = lab.words(column).index[:most].tolist() if lab.is_text(column) else []
+    prefix = "" if lab.model.factor_of(column).bag else f"{column} = "
+    found = entries(lab.model, column, lab.shown, words, most)
+    return [(prefix + " | ".join(filter(None, [entry.name, entry.given])), entry) for entry in found]
 
 
 def entry_columns(lab: Lab, found: Sequence[Entry]) -> dict[str, Any]:
@@ -56,7 +64,7 @@ def image_shape(lab: Lab) -> tuple[int, int] | None:
 
 def picture_rows(title: str, rows: dict[str, list[tuple[str, str, Floats]]], each: int = 78) -> None:
     """Rows of small pictures, each given as its label, its data URL and its pixels."""
-    flat = [(row, *entry) for row, entries in rows.items() for entry in entries]
+    flat = [(row, *entry) for row, across in rows.items() for entry in across]
     row, label, url, pixels = zip(*flat, strict=True)
     frame = pd.DataFrame(
         {"picture": row, "class": label, "_row": keyed(row, 16), "_label": keyed(label), "_picture": url}

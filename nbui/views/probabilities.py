@@ -1,5 +1,6 @@
 """What each feature looks like in each class."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,10 +17,11 @@ from nbui.formats import number
 from nbui.lab import Lab
 from nbui.text import aside, b, legend, note, say, table
 from nbui.views import priors
-from nbui.views.parts import entry_columns, image_shape, of_shown, picture_rows, pooled, tall
+from nbui.views.parts import entry_columns, image_shape, labelled_entries, of_shown, picture_rows, pooled, tall
 
 MOST_LEVELS = 12
 MOST_FEATURES = 30
+MOST_TOGETHER = 24  # bars
 
 
 def feature(lab: Lab, column: str, height: int = 0, brief: bool = False, caption: str = "") -> None:
@@ -35,19 +37,19 @@ def feature(lab: Lab, column: str, height: int = 0, brief: bool = False, caption
     found, bag = entries(lab.model, column, lab.shown, words, most), lab.model.factor_of(column).bag
     parent = lab.model.factor_of(column).parents().get(column)
     values = [f"{e.name} | {e.given.removeprefix(f'{parent} = ')}" if e.given else e.name for e in found]
-    frame = entry_columns(lab, found) | {
-        "value": values,
-        "_label": keyed(values, 18),
-        "_value": [e.probability for e in found],
-        "_text": [_working(e, brief or max(e.total for e in found) >= 100) for e in found],
-    }
     subject = column if not bag else f"{bag.noun} present" if bag.binary else bag.noun
     axis = f"p({subject} | class{f', {parent}' if parent else ''})"
     if not bag and (levels := len(lab.model.factor_of(column).part(column).encoder.values)) > most:
         axis = f"probability: {most} commonest of {levels:,} levels"
     chart = partial(bars.amounts, palette=lab.palette, axis=axis, top=None if bag else 1)
     height = tall(lab, len(found), 15 if brief or len(found) > 16 else 19, 75 if caption else 50, height)
-    draw(chart, f"Conditionals of {column}", frame, height, caption=caption)
+    draw(chart, f"Conditionals of {column}", _bars(lab, found, values, brief), height, caption=caption)
+
+
+def _bars(lab: Lab, found: Sequence[Entry], labels: list[str], brief: bool = False, width: int = 18) -> dict[str, Any]:
+    brief = brief or max(e.total for e in found) >= 100
+    drawn = {"_label": keyed(labels, width), "_value": [e.probability for e in found]}
+    return entry_columns(lab, found) | {"value": labels, **drawn, "_text": [_working(e, brief) for e in found]}
 
 
 def _working(e: Entry, brief: bool) -> str:
@@ -103,13 +105,28 @@ def headline(lab: Lab) -> None:
 
 
 def gallery(lab: Lab) -> None:
-    """The priors and the chosen features, or the most telling, as small charts."""
+    """The priors and the chosen features, or the most telling, on one axis if they fit and else as small charts."""
     chosen = lab.pick_many("features", lab.features)[:MOST_FEATURES] or lab.features[:5]
-    with st.container(key="gallery-of-one" if len(chosen) == 1 else "gallery"):
+    together = _short_tables(lab, chosen) if len(chosen) > 1 else []
+    with st.container(key="gallery-of-one" if together or len(chosen) == 1 else "gallery"):
         priors.chart(lab, 200, "Class priors")
+        if together:
+            labels, found = zip(*together, strict=True)
+            chart = partial(bars.amounts, palette=lab.palette, axis="p(value | class)", top=1)
+            frame, height = _bars(lab, found, list(labels), width=34), tall(lab, len(found), 17, 75)
+            draw(chart, "Conditionals", frame, height, caption="Conditionals, the most telling feature first")
+            return
         for column in chosen:
             about = "most telling words" if lab.is_text(column) else f"{number(lab.ranking[column], 2)} bits"
             feature(lab, column, 200, caption=f"{column} ({about})")
+
+
+def _short_tables(lab: Lab, columns: list[str]) -> list[tuple[str, Entry]]:
+    """Every entry with its label, if these features are all tables of levels and fit on one axis."""
+    if any(lab.model.factor_of(column).bag or not table_of(lab.model, column) for column in columns):
+        return []
+    found = [pair for column in columns for pair in labelled_entries(lab, column, MOST_TOGETHER)]
+    return found if len(found) <= MOST_TOGETHER else []
 
 
 def options(lab: Lab) -> None:

@@ -13,7 +13,7 @@ from nbui.charts.style import BASELINE, LOGISTIC, NAIVE, TAN, Palette, keyed
 from nbui.draw import draw
 from nbui.formats import count, number, percent
 from nbui.lab import Lab
-from nbui.text import aside, b, note, say, table
+from nbui.text import aside, b, note, prose, say, table
 from nbui.views.held_out import of_each, predictions
 from nbui.views.parts import tall
 
@@ -60,7 +60,8 @@ def score_table(lab: Lab, results: dict[str, Predictions], palette: Palette) -> 
         return write(score) + (f" ± {write(spread)}" if np.isfinite(spread) else "")
 
     texts = [text(*record[1:]) for record in records]
-    table(["held out", *TITLES.values()], ([model, *texts[i * 4 : i * 4 + 4]] for i, model in enumerate(results)))
+    if prose():  # the bars carry the same figures, and a projector has room for only one
+        table(["held out", *TITLES.values()], ([model, *texts[i * 4 : i * 4 + 4]] for i, model in enumerate(results)))
     frame: dict[str, Any] = dict(zip(("model", "measure", "score", "spread"), zip(*records, strict=True), strict=True))
     edge = 1.2 * max(score for score in (1, *frame["score"]) if np.isfinite(score))
     labels = [measure.replace("log loss", "log loss (lower is better)") for measure in frame["measure"]]

@@ -69,7 +69,7 @@ def _credible(lab: Lab, k: int) -> str:
     def work() -> str:
         if not lab.draws:
             return ""
-        low, high = interval(lab.draws.proba(lab.query)[:, k])
+        low, high = interval(lab.draws.proba(lab.query_row)[:, k])
         fixed = ", with means and variances held fixed" if lab.draws.partial else ""
         return f"Its 95% credible interval is {low:.3f} to {high:.3f}{fixed}." if high - low > 5e-4 else ""
 

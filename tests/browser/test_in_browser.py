@@ -110,7 +110,7 @@ def test_painted_points_become_a_dataset(screen):
     expect(tab.charts).to_have_count(2)
     tab.click("Erase")
     dab((150, 150), (50, 50))
-    tab.click("Undo")
+    tab.go("Data").shows("Painted points has 5 rows").go("Boundary").click("Undo")
     tab.go("Data").shows("Painted points has 6 rows")
     with tab.page.expect_download() as download:
         tab.main.get_by_test_id("stDownloadButton").get_by_role("button").first.click()
