@@ -55,6 +55,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def listing(items: Iterable[Any], most: int = 6) -> str:
     texts = [str(item) for item in items]
     if len(texts) > most:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nbcore.advice.leaks import giveaways
 from nbcore.arrays import Name
-from nbcore.factors import IGNORE
+from nbcore.factors import FAMILIES, IGNORE
 from nbcore.kinds import Kind, is_numeric, kind_of
 from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings
@@ -50,7 +50,7 @@ def warnings(rows: Rows, y: Coded, settings: Settings) -> list[str]:
     used = {name for name in rows.names if settings.families[name] != IGNORE}
     # Declared text is meant, and so is a column whose gaps are a level, or one among a block of counts.
     meant = {*settings.text, *(name for name in settings.gap_levels or () if kinds[name] == Kind.CONSTANT)}
-    meant |= {n for n in used if kinds[n] == Kind.CONSTANT and settings.families[n] in ("multinomial", "complement")}
+    meant |= {n for n in used if kinds[n] == Kind.CONSTANT and FAMILIES[settings.families[n]].shares_total}
     told = _leaks(rows, y, kinds, used - meant)
     for kind, sentence in LEFT_OUT.items():
         names = [name for name in rows.names if kinds[name] == kind and name not in meant]

@@ -188,5 +188,10 @@ class Family:
     about: str
     encoders: Callable[[Rows, Sequence[Name], Settings], Sequence[Encoder]]
     factor: Callable[[Any, Rows, Coded, Settings], Factor]
-    reads: frozenset[str]  # which of "levels", "numbers", "counts" and "words" it can model
+    reads: frozenset[str]  # what it can model: "two levels", "levels", "numbers", "counts" or "words"
     has_levels: bool = False  # whether it counts levels, so that a gap can be one
+
+    @property
+    def shares_total(self) -> bool:
+        """Whether it counts a column against the others of its bag."""
+        return self.reads == {"counts", "words"}

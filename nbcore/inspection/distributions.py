@@ -40,13 +40,9 @@ class Entry:
 
     @classmethod
     def of(cls, table: CountTable, k: int, given: int, value: int, name: Any) -> "Entry":
-        cell, parent = (
-            Cell.of(table, given, value),
-            f"{table.parent} = {table.given[given]}" * (table.parent is not None),
-        )
-        return cls(
-            k, str(name), parent, cell.count[k], cell.u, cell.total[k], cell.u_total, table.probability[k, given, value]
-        )
+        cell, p = Cell.of(table, given, value), table.probability[k, given, value]
+        parent = "" if table.parent is None else f"{table.parent} = {table.given[given]}"
+        return cls(k, str(name), parent, cell.count[k], cell.u, cell.total[k], cell.u_total, p)
 
 
 def entries(

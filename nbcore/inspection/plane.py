@@ -50,7 +50,7 @@ class Axis:
         if word is not None:
             x = encoder.raw(rows)[:, [encoder.items.get_loc(word)]].toarray().ravel()
             x = np.where(encoder.present(rows), np.sign(x) if encoder.binary else x, np.nan)
-            return cls.counting(f"“{word}” in {column}", family, x, encoder.binary)
+            return cls.counting(f"{column}: {word}", family, x, encoder.binary)
         x = rows.numbers(column).astype(float)
         if factor.bag is not None or factor.whole:
             return cls.counting(column, family, x)
@@ -75,7 +75,7 @@ class Axis:
     @property
     def shares_total(self) -> bool:
         """Whether its family counts it against the other columns of a bag."""
-        return self.family in FAMILIES and FAMILIES[self.family].reads == {"counts", "words"}
+        return self.family in FAMILIES and FAMILIES[self.family].shares_total
 
     @property
     def limits(self) -> tuple[float, float]:

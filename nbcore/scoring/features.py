@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Name
+from nbcore.factors import FAMILIES
 from nbcore.model import NaiveBayes
 from nbcore.rows import Coded, Rows
 from nbcore.scoring.matching import as_numbers, match_levels
@@ -35,7 +36,7 @@ def read_features(model: NaiveBayes, frame: pd.DataFrame, found: Mapping[Name, N
         tally["gaps"][name] = gaps = int(column.isna().sum())
         if name in settings.text:
             cells[name] = column.array
-        elif settings.families[name] in ("bernoulli", "categorical"):
+        elif FAMILIES[settings.families[name]].reads & {"two levels", "levels"}:
             cells[name], tally["unseen"][name] = _as_levels(column, levels.get(name, [0, 1]))
         else:
             cells[name] = as_numbers(column)

@@ -53,7 +53,8 @@ def network(look: Look, pick: bool = False, radius: float = 11) -> Any:
         strokeWidth=either(alt.StrokeWidthValue, "_class", 3, 1.2),
     )
     offset: dict[str, Any] = {
-        "dx": alt.expr(f"datum._class ? {-big} : {r + 5}"),
+        "align": alt.expr("datum._class ? 'right' : 'left'"),  # the class's name stays clear of its arrows
+        "dx": alt.expr(f"datum._class ? 4 : {r + 5}"),
         "dy": alt.expr(f"datum._class ? {-big - 10} : 0"),
     }
     return alt.layer(
@@ -61,5 +62,5 @@ def network(look: Look, pick: bool = False, radius: float = 11) -> Any:
         heads,
         discs.add_params(picking()) if pick else discs,
         nodes.mark_text(color=INK, fontSize=big).encode(text=alt.Text("_symbol:N")),
-        nodes.mark_text(align="left", fontSize=look.size(13), **offset).encode(text=alt.Text("_text:N")),
+        nodes.mark_text(fontSize=look.size(13), **offset).encode(text=alt.Text("_text:N")),
     ).configure_axis(disable=True)

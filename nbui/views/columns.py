@@ -37,7 +37,9 @@ def column_controls(lab: Lab) -> None:
     with controls.row():
         if len(names) > IN_VIEW:
             search = f"Search all {len(names):,} columns"
-            controls.select_many("features", chosen, names, placeholder=search, max_selections=IN_VIEW, width=330)
+            controls.select_many(
+                "features", chosen, names, label="Columns", placeholder=search, max_selections=IN_VIEW, width=330
+            )
         _all_numbers(lab)
         if lab["families"] or lab["gap_levels"]:
             controls.button("Back to the guesses", {"families": None, "gap_levels": None})

@@ -20,7 +20,7 @@ from nbui.views import priors, probabilities
 from nbui.views.columns import set_families
 from nbui.views.parts import MAIN, tall
 
-MOST_NODES = 40
+MOST_NODES = 30
 MOST_FACTORS = 3  # a longer product is written with Π
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -76,7 +76,6 @@ def picture(
     y = (np.arange(len(names)) + 0.5) / max(len(names), 1)
     place = dict(zip(names, zip(x, y, strict=True), strict=True))
     titles = [(captions or {}).get(name) or node_title(lab, name) for name in names]
-    texts = [text if len(text) <= 44 else text[:43] + "…" for text in titles]
     nodes = pd.DataFrame(
         {
             "node": [lab.target, *titles],
@@ -84,7 +83,7 @@ def picture(
             "_x": [0.04, *x],
             "_y": [0.5, *y],
             "_symbol": ["y", *("" if crowded else f"x{number[name]}" for name in names)],
-            "_text": [(captions or {}).get(None, lab.target), *texts],
+            "_text": [formats.cut((captions or {}).get(None, lab.target), 16), *(formats.cut(t, 44) for t in titles)],
             "_key": ["", *names],
             "_class": [True, *[False] * len(names)],
             "_off": [False, *(name in off for name in names)],

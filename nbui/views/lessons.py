@@ -55,9 +55,7 @@ def catalogue(lab: Lab, lessons: dict[str, Lesson], faults: list[str]) -> None:
         for i, (name, lesson) in enumerate(lessons.items(), 1):
             st.button(plain(f"{i}. {lesson.title}"), key=f"lesson {name}", on_click=go, args=(name,), width="stretch")
     with right:
-        taste = Lab({"data": "blobs"}, busy=lab.busy)
-        heading("When is the boundary a line?")
-        boundary.panel(taste, NAIVE, 380)
+        boundary.panel(Lab({"data": "blobs"}, busy=lab.busy), NAIVE, 400)
 
 
 def filled(text: str, lesson: Lesson, scene: Scene, lab: Lab) -> str:

@@ -56,7 +56,7 @@ def _cell(lab: Lab, column: str, width: int) -> None:
         choose(row=row, query=cells if row else {c: v for c, v in cells.items() if v is not None})
 
     cell, label, levels = lab.query.get(column), plain(column), levels_of(lab.counted, column)
-    shape: dict[str, Any] = {"key": "query", "width": max(width, min(8 * len(column) + 30, 260))}
+    shape: dict[str, Any] = {"key": "query", "width": max(width, min(round(7.5 * len(column)) + 10, 260))}
     if lab.is_text(column):
         shape |= {"width": "stretch", "placeholder": "Type a message and press Enter", "help": "The text to classify."}
         controls.bound(st.text_input, label, " ".join((cell or "").splitlines()), store, **shape)

@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from nbcore import InputError
 from nbcore.evaluation.contest import MEASURES, SIGNIFICANT, sign_test, summary
 from nbcore.evaluation.scores import Predictions
+from nbcore.factors import FAMILIES
+from nbcore.kinds import Kind
+from nbcore.plan import GUESS
 from nbui import controls, formats
 from nbui.charts import bars
 from nbui.charts.style import BASELINE, LOGISTIC, NAIVE, TAN, Palette, keyed
@@ -18,6 +22,7 @@ from nbui.views.held_out import of_each, predictions
 from nbui.views.parts import tall
 
 TITLES = {"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy", "log_loss": "log loss", "auc": "AUC"}
+LONGEST = 1.5  # a larger log loss would flatten the other bars
 
 
 def split_options(lab: Lab) -> None:
@@ -55,28 +60,24 @@ def score_table(lab: Lab, results: dict[str, Predictions], palette: Palette) -> 
         measured = lab.data.memo.get(f"summary of {model}", result, partial(summary, result))
         records += [(model, TITLES[name], *measured[name]) for name in MEASURES]
 
-    def text(measure: str, score: float, spread: float) -> str:
-        write = percent if "accuracy" in measure else (lambda x: f"{x:.3f}" if np.isfinite(x) else number(x))
-        return write(score) + (f" ± {write(spread)}" if np.isfinite(spread) else "")
-
-    texts = [text(*record[1:]) for record in records]
-    if prose():  # the bars carry the same figures, and a projector has room for only one
-        table(["held out", *TITLES.values()], ([model, *texts[i * 4 : i * 4 + 4]] for i, model in enumerate(results)))
+    texts = [_written(measure, score) for _, measure, score, _ in records]
+    spreads = [f" ± {_written(measure, spread)}" if np.isfinite(spread) else "" for _, measure, _, spread in records]
+    if prose():  # a projector has room for only the bars
+        cells = np.char.add(texts, spreads).reshape(len(results), -1)
+        table(["held out", *TITLES.values()], ([model, *line] for model, line in zip(results, cells, strict=True)))
     frame: dict[str, Any] = dict(zip(("model", "measure", "score", "spread"), zip(*records, strict=True), strict=True))
-    edge = 1.2 * max(score for score in (1, *frame["score"]) if np.isfinite(score))
-    labels = [measure.replace("log loss", "log loss (lower is better)") for measure in frame["measure"]]
     frame |= {
         "_series": frame["model"],
-        "_label": keyed(labels),
-        "_value": np.nan_to_num(frame["score"], posinf=edge),
-        "_text": texts,
+        "_label": keyed(measure.replace("log loss", "log loss (lower is better)") for measure in frame["measure"]),
+        "_value": np.nan_to_num(frame["score"]).clip(max=LONGEST),
+        "_text": [f"{t} (off the scale)" if x > LONGEST else t for t, x in zip(texts, frame["score"], strict=True)],
     }
-    draw(
-        partial(bars.amounts, palette=palette, axis="held-out score", legend=True),
-        "Scores",
-        frame,
-        tall(lab, len(texts), 15, 75),
-    )
+    chart = partial(bars.amounts, palette=palette, axis="held-out score", legend=True)
+    draw(chart, "Scores", frame, tall(lab, len(texts), 15, 75))
+
+
+def _written(measure: str, x: float) -> str:
+    return percent(x) if "accuracy" in measure else f"{x:.3f}" if x < 10 else number(x)
 
 
 def contest(lab: Lab) -> None:
@@ -102,31 +103,30 @@ def cautions(lab: Lab, results: dict[str, Predictions]) -> None:
         n < 50 and f"With {count(n, 'row')}, one row is {percent(1 / n)} of the accuracy, so these scores are rough.",
         tiny and f"Tiny classes ({small}) are missing from some folds; a class of one row is never predicted right.",
         infinite and f"The log loss of {ruled_out} is infinite: a held-out row's true class got probability 0.",
-        not lab["folds"] and "Leave-one-out tilts the prior against the held-out row's class, the baseline's most.",
+        (not lab["folds"] or results[BASELINE].accuracy < sizes.max() / n - 0.01)
+        and "Holding a row out tilts the prior against its class, which hurts the majority class's scores most.",
         *(text for result in results.values() for text in result.notes),
     )
 
 
 def text_models(lab: Lab) -> None:
-    texts = lab.star.counted.settings_.text
-    variants = {
-        "Bernoulli": ("bernoulli", False),
-        "multinomial": ("multinomial", False),
-        "TF-IDF": ("multinomial", True),
-        "complement": ("complement", False),
-    }
-    labs = {
-        title: lab.having(families=(lab["families"] or {}) | dict.fromkeys(texts, family), tfidf=tfidf, tan=False)
-        for title, (family, tfidf) in variants.items()
-        if lab["alpha"] or title != "complement"
-    }
-    results = dict(
-        sorted(((title, predictions(v, NAIVE)) for title, v in labs.items()), key=lambda pair: -pair[1].accuracy)
-    )
+    """Every family that can model words, and the usual one with TF-IDF."""
+    variants = {name: (name, False) for name, family in FAMILIES.items() if "words" in family.reads}
+    variants["TF-IDF"] = GUESS[Kind.TEXT], True
+    changes, results, refusals = {}, {}, []
+    for title, (family, tfidf) in variants.items():
+        families = (lab["families"] or {}) | dict.fromkeys(lab.star.counted.settings_.text, family)
+        changes[title] = {"families": families, "tfidf": tfidf}
+        try:
+            results[title] = predictions(lab.having(**changes[title]), NAIVE)
+        except InputError as error:
+            refusals.append(f"{title} is left out. {error}")
+    results = dict(sorted(results.items(), key=lambda pair: -pair[1].accuracy))
+    if len(results) < 2:
+        raise InputError(refusals[0])
     (first, best), (second, next_best) = list(results.items())[:2]
     margin = "clearly ahead of" if sign_test(best, next_best)[2] < SIGNIFICANT else "within the noise of"
     say(f"{b(first)} has the best held-out accuracy, {b(percent(best.accuracy))}, {margin} {second}.")
-    palette = Palette.of_classes(list(variants)).only(results)
-    score_table(lab, results, palette)
-    controls.button(f"Use {first}", {name: labs[first][name] for name in ("families", "tfidf")})
-    note(not lab["alpha"] and "The complement model is left out, since it needs α above 0.")
+    score_table(lab, results, Palette.of_classes(list(variants)).only(results))
+    controls.button(f"Use {first}", changes[first])
+    note(*refusals)

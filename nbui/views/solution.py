@@ -37,7 +37,7 @@ def verdict(lab: Lab, brief: bool = False) -> None:
         note(f"{text} The prior is shown in its place. Raise α to lift the zeros.", kind="warning")
         return
     winner = lab.names[best] if isinstance(lab.data.y.values[best], str) else f"{lab.target} = {lab.names[best]}"
-    exact = worked.exact_proba[best] if worked.exact_proba else None
+    exact = worked.exact_proba[best] if worked.exact_proba and not brief else None
     fraction = f"{exact} = " if exact and is_short(exact) and exact.denominator > 1 else ""
     tied = formats.listing(lab.names[k] for k in worked.tied)
     say(

@@ -120,8 +120,21 @@ def test_learning_curves_cross_on_cancer():
 def test_text_models_are_ranked():
     table = charts(visit("compare", data="spam", view="text"))["Scores"]["rows"]
     accuracy = table[table["measure"] == "accuracy"]
-    assert set(accuracy["model"]) == {"Bernoulli", "multinomial", "TF-IDF", "complement"}
+    assert set(accuracy["model"]) == {"bernoulli", "multinomial", "TF-IDF", "complement"}
     assert accuracy["_value"].is_monotonic_decreasing
+
+
+def test_a_text_model_that_cannot_be_fitted_is_named():
+    app = visit("compare", data="china", view="text", alpha=0)
+    assert "complement is left out" in text(app)
+    assert set(charts(app)["Scores"]["rows"]["model"]) == {"bernoulli", "multinomial", "TF-IDF"}
+
+
+def test_a_huge_log_loss_leaves_the_other_bars_their_room():
+    bars = charts(visit("compare", data="tennis", alpha=0))["Scores"]["rows"].set_index(["model", "measure"])
+    # Only one cool day is a No, so holding it out gives its true class probability 0.
+    assert bars.loc[("naive Bayes", "log loss"), "_text"] == "∞ (off the scale)"
+    assert bars["_value"].max() < 2
 
 
 def test_a_held_out_row_gets_the_answer_that_the_confusion_matrix_counted():
