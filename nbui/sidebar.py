@@ -30,12 +30,12 @@ def show(lab: Lab) -> None:
         controls.toggle(lab, "projector")
         with suppress(InputError):
             _also_set(lab)
-        uploads.widgets()
-        fold("Model settings", lambda: _settings(lab))
         if lab["data"] in EXAMPLES and EXAMPLES[lab["data"]].generated:
             defaults = EXAMPLES[lab["data"]].options
             for name in ("rows", "noise", "correlation", "balance"):
                 controls.slider(lab, name, lab.choices.get(name, defaults[name]))
+        uploads.widgets()
+        fold("Model settings", lambda: _settings(lab))
 
 
 def _also_set(lab: Lab) -> None:

@@ -16,10 +16,10 @@ from nbui import controls
 from nbui.charts import lines, pictures
 from nbui.charts.style import ACCENT, GREY, Palette
 from nbui.draw import draw
-from nbui.formats import number
+from nbui.formats import cut, number
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, b, fold, heading, note, plain, say, table
+from nbui.text import aside, b, fold, note, plain, say, table
 from nbui.views.dirichlet import counted_features, has_dirichlet, no_dirichlet
 from nbui.views.parts import MAIN, feature_picker
 
@@ -100,11 +100,11 @@ def densities(lab: Lab) -> None:
             ["95% credible interval", " to ".join(map(number, belief.credible)) if belief.credible else "none"],
         ]
         table(["estimate", "value"], summary)
+        if len(belief.u) == 3:
+            _triangles(focus)
         _caveats(lab, focus)
         if not focus.fixed:
             fold("A lopsided prior", lambda: _prior_editor(lab, focus), focus.column in (lab["u"] or {}))
-    if len(belief.u) == 3:
-        _triangles(focus)
 
 
 def _beta_chart(lab: Lab, focus: Focus) -> None:
@@ -157,11 +157,11 @@ def _prior_editor(lab: Lab, focus: Focus) -> None:
 def _triangles(focus: Focus) -> None:
     belief = focus.belief
     x, y = beliefs.triangle_position(np.eye(3))
-    names = [str(value) for value in focus.table.values]
+    names = [cut(str(value), 12) for value in focus.table.values]
     corners = pd.DataFrame(
         {"_x": x, "_y": y, "_text": names, "_align": ["left", "right", "center"], "_dy": [12, 12, -10]}
     )
-    for place, name, u in zip(st.columns(3)[:2], ("Prior", "Posterior"), (belief.u, belief.u_hat), strict=True):
+    for place, name, u in zip(st.columns(2), ("Prior", "Posterior"), (belief.u, belief.u_hat), strict=True):
         density, mean = beliefs.triangle_density(u), posterior_mean(u, 0)
         shade = np.zeros((1, 1)) if density is None else 0.85 * density / np.quantile(density, 0.9999).clip(min=6)
         x, y = beliefs.triangle_position(mean[None])
@@ -173,6 +173,6 @@ def _triangles(focus: Focus) -> None:
             "corners": corners,
             "shade": pd.DataFrame({"_picture": [pictures.picture(pictures.rgb([ACCENT]), shade[::-1])]}),
         }
+        caption = f"{name}: Dir({', '.join(number(part, 7) for part in u)})"
         with place:
-            heading(f"{name}: Dir({', '.join(number(part, 7) for part in u)})")
-            draw(partial(pictures.triangle), f"{name} on the triangle", marks, 280, more)
+            draw(partial(pictures.triangle), f"{name} on the triangle", marks, 200, more, caption=caption)

@@ -72,10 +72,11 @@ def picture(
     order, off = _in_view(lab, parents), switched_off(lab)
     names, depth = [name for name, _ in order], np.array([depth for _, depth in order])
     crowded, number = len(names) > 14, {name: str(i).translate(SUBSCRIPTS) for i, name in enumerate(parents, 1)}
-    x = (0.3 if depth.any() else 0.5) + depth * min(0.12, 0.68 / depth.max(initial=1))
+    titles = [(captions or {}).get(name) or node_title(lab, name) for name in names]
+    first = 0.2 if max(map(len, titles), default=0) > 24 else 0.3 if depth.any() else 0.5  # long names need room
+    x = first + depth * min(0.12, 0.68 / depth.max(initial=1))
     y = (np.arange(len(names)) + 0.5) / max(len(names), 1)
     place = dict(zip(names, zip(x, y, strict=True), strict=True))
-    titles = [(captions or {}).get(name) or node_title(lab, name) for name in names]
     nodes = pd.DataFrame(
         {
             "node": [lab.target, *titles],

@@ -37,8 +37,9 @@ def feature(lab: Lab, column: str, height: int = 0, brief: bool = False, caption
     found, bag = entries(lab.model, column, lab.shown, words, most), lab.model.factor_of(column).bag
     parent = lab.model.factor_of(column).parents().get(column)
     values = [f"{e.name} | {e.given.removeprefix(f'{parent} = ')}" if e.given else e.name for e in found]
-    subject = column if not bag else f"{bag.noun} present" if bag.binary else bag.noun
-    axis = f"p({subject} | class{f', {parent}' if parent else ''})"
+    subject = column if len(column) + len(parent or "") < 26 else "value"
+    subject = subject if not bag else f"{bag.noun} present" if bag.binary else bag.noun
+    axis = f"p({subject} | class{f', {formats.cut(parent, 22)}' if parent else ''})"
     if not bag and (levels := len(lab.model.factor_of(column).part(column).encoder.values)) > most:
         axis = f"probability: {most} commonest of {levels:,} levels"
     chart = partial(bars.amounts, palette=lab.palette, axis=axis, top=None if bag else 1)
