@@ -69,8 +69,9 @@ CONVENTIONS = {
     ),
     "e1071": Convention(
         "R's e1071",
-        "Exact for levels and Gaussian numbers, gaps included. It has no model of word counts, takes a 0/1 column "
-        "as Gaussian unless that is a factor, and patches a density or a spread of 0, which we do not.",
+        "Its α is the argument laplace. Exact for levels and Gaussian numbers, gaps included. It has no model of word "
+        "counts, takes a 0/1 column as Gaussian unless that is a factor, "
+        "and patches a density or a spread of 0, which we do not.",
         alpha=0.0,
         ddof=1,
         zero_probability=0.001,
@@ -120,9 +121,12 @@ def _cause(model: NaiveBayes, rows: Rows, changes: dict[str, Any], ours: Floats,
             effects[cause] = max(shift(alone, ours), shift(others, theirs))
     ranked = sorted(effects, key=lambda cause: -effects[cause])
     causes = [cause for cause in ranked if effects[cause] >= VISIBLE] or ranked[:1]
-    values = [
-        f"{cause} is {changes[name]:g} there and {getattr(model.settings_, name):g} here"
-        for cause in causes
-        if (name := CAUSES[cause][0]).endswith("alpha")
-    ]
-    return "".join(f"The {text}. " for text in values) + f"The difference comes from {listed(causes, 5)}."
+
+    def in_words(cause: str) -> str:
+        name = CAUSES[cause][0]
+        if not name.endswith("alpha"):
+            return cause
+        there = f"{changes[name]:g} there" if changes[name] else "0 there, so no smoothing"
+        return f"{cause} ({there}; {getattr(model.settings_, name):g} here)"
+
+    return f"The difference comes from {listed(map(in_words, causes), 5)}."

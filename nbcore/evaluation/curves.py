@@ -32,6 +32,13 @@ def at_threshold(result: Predictions, k: int, threshold: float) -> pd.Series:
     return at_cuts(result, k, np.array([log(threshold) - log(1 - threshold)]).round(9)).iloc[0]
 
 
+def balanced_threshold(result: Predictions, k: int) -> float:
+    """The whole percentage that is best for balanced accuracy, class k against the rest; of equals, the nearest ½."""
+    grid = np.array(sorted(range(1, 100), key=lambda i: abs(i - 50))) / 100
+    rates = at_cuts(result, k, (log(grid) - log(1 - grid)).round(9))
+    return float(grid[(rates["recall"] - rates["false_rate"]).round(12).argmax()])
+
+
 def sweep(result: Predictions, k: int, most: int = 300) -> pd.DataFrame:
     """The ROC and precision-recall curves of class k against the rest, from calling no row to calling all."""
     cuts = np.unique(result.log_odds(k).round(9))[::-1]

@@ -1,13 +1,13 @@
 """Scores of predictions. They work from log probabilities, since posteriors round to 1."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from nbcore.arrays import Flags, Floats, Ints
-from nbcore.posterior import decide
+from nbcore.posterior import decide, decide_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +19,10 @@ class Predictions:
     truth: Ints
     fold: Ints
     notes: list[str] = field(default_factory=list)
+    threshold: tuple[int, float] | None = None  # of two classes, one and the probability from which it is called
 
     def __getitem__(self, rows: Any) -> "Predictions":
-        return Predictions(self.classes, self.log_proba[rows], self.truth[rows], self.fold[rows])
+        return replace(self, log_proba=self.log_proba[rows], truth=self.truth[rows], fold=self.fold[rows], notes=[])
 
     @cached_property
     def proba(self) -> Floats:
@@ -29,7 +30,7 @@ class Predictions:
 
     @cached_property
     def predicted(self) -> Ints:
-        return decide(self.log_proba)
+        return decide_at(self.log_proba, *self.threshold) if self.threshold else decide(self.log_proba)
 
     @cached_property
     def scored(self) -> Flags:

@@ -24,7 +24,10 @@ class Complement(Multinomial):
 
     @cached_property
     def others(self) -> CountTable:
-        counts = np.maximum(self.counts.sum(axis=0) - self.counts, 0)
+        """The classes before each, plus those after it: taken from the total, a huge count would swallow the rest."""
+        counts = np.zeros_like(self.counts)
+        counts[1:] += self.counts[:-1].cumsum(axis=0)
+        counts[:-1] += self.counts[:0:-1].cumsum(axis=0)[::-1]
         return CountTable(self.bag.name, self.bag.items, counts, self.table.u)
 
     @cached_property
@@ -52,7 +55,7 @@ class Complement(Multinomial):
         return rf"-\log {fraction(self.others, k, 0, term)}{scale}"
 
     def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
-        dropped = self.bag.dropped_without(rows)
+        dropped = self._dropped(rows)
         if dropped is None or self.settings.normalise_weights or not self.settings.alpha:
             return None
         x, others = self.bag.values(rows).tocoo(), self.others.counts[:, 0]

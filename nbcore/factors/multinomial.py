@@ -109,12 +109,16 @@ class Multinomial(BagFactor):
 
     def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
         """Subtract the row from its class, and take the words that it alone has out of the vocabulary."""
-        if (dropped := self.bag.dropped_without(rows)) is None:
+        if (dropped := self._dropped(rows)) is None:
             return None
         x, counts = self.bag.values(rows).tocoo(), self.counts[:, 0]
         scores = np.array([self._subtracted(x, dropped, own, y.codes == k) for k, own in enumerate(counts)])
         pooled = self._subtracted(x, dropped, counts.sum(axis=0), np.ones(len(y), bool))
         return np.where(np.isnan(scores), pooled, scores)
+
+    def _dropped(self, rows: Rows) -> Flags | None:
+        """The entries whose word goes with its row. None if subtracting would not do, as past exact whole numbers."""
+        return self.bag.dropped_without(rows) if self.counts.sum() < 2**53 else None
 
     def _subtracted(self, x: sparse.coo_array, dropped: Flags, counts: Floats, own: Flags) -> Floats:
         """Σ x log p for each row, by counts that lose the row if it is their own. NaN if none are left."""

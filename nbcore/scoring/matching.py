@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,16 @@ def match_columns(features: Sequence[Name], target: Name, given: Sequence[Name])
     ours, theirs = (_unique([name for name in names if name not in exact], _name_key) for names in (wanted, given))
     found = {name: name for name in exact} | {ours[key]: theirs[key] for key in ours.keys() & theirs.keys()}
     return {name: found[name] for name in wanted if name in found}
+
+
+def repeated_rows(training: pd.DataFrame, frame: pd.DataFrame, found: Mapping[Name, Name]) -> int:
+    """How many of a file's rows are training rows, in all the columns that it has of theirs."""
+
+    def hashed(cells: pd.DataFrame) -> pd.Series:
+        numbers = dict.fromkeys(cells.select_dtypes("number").columns, float)
+        return pd.util.hash_pandas_object(cells.astype(numbers), index=False)
+
+    return int(hashed(frame[list(found.values())]).isin(hashed(training[list(found)])).sum())
 
 
 def _are_numbered(names: Sequence[Name]) -> bool:

@@ -1,8 +1,7 @@
 """Scores the rows of a second file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -33,21 +32,6 @@ class Scored:
     log_proba: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Decided(Predictions):
-    """Predictions whose decisions may come from a threshold."""
-
-    decisions: Ints = field(kw_only=True)
-
-    @cached_property
-    def predicted(self) -> Ints:
-        return self.decisions
-
-    def __getitem__(self, rows: Any) -> "Decided":
-        parts = self.log_proba[rows], self.truth[rows], self.fold[rows]
-        return Decided(self.classes, *parts, decisions=self.decisions[rows])
-
-
 def score_table(
     model: NaiveBayes,
     frame: pd.DataFrame,
@@ -62,7 +46,8 @@ def score_table(
     notes += counts
     joint, classes = model.joint(rows), model.classes_.tolist()
     log_proba = normalise(joint, model.prior)
-    decisions = decide(log_proba) if threshold is None else _by_threshold(log_proba, classes, *threshold)
+    cut = _checked(classes, *threshold) if threshold else None
+    decisions = decide_at(log_proba, *cut) if cut else decide(log_proba)
     added = {"prediction": pd.Series(model.classes_).array.take(decisions)}
     added |= {f"p({label})": np.exp(log_proba[:, k]) for k, label in enumerate(classes)}
     tied: Flags = (leaders(log_proba).sum(axis=1) > 1) & (threshold is None)
@@ -74,7 +59,7 @@ def score_table(
         truth, told = _truth(frame[found[target]], classes, class_edges, decisions)
         notes += told
         if (truth >= 0).any():
-            predictions = Decided(classes, log_proba, truth, np.zeros_like(truth), told, decisions=decisions)
+            predictions = Predictions(classes, log_proba, truth, np.zeros_like(truth), told, cut)
     return Scored(_beside(frame, added), notes, predictions, frame, found, log_proba)
 
 
@@ -99,11 +84,11 @@ def _column_notes(model: NaiveBayes, frame: pd.DataFrame, target: Name, found: M
     return notes
 
 
-def _by_threshold(log_proba: Floats, classes: list[Any], label: Any, p: float) -> Ints:
+def _checked(classes: list[Any], label: Any, p: float) -> tuple[int, float]:
     if len(classes) != 2 or label not in classes:
         raise InputError("A threshold needs a model of two classes, and the name of one of them.", "threshold")
     require("threshold", p, 0, 1)
-    return decide_at(log_proba, classes.index(label), p)
+    return classes.index(label), p
 
 
 def _truth(column: pd.Series, classes: list[Any], edges: Floats | None, decisions: Ints) -> tuple[Ints, list[str]]:

@@ -24,7 +24,7 @@ def nbcore_script(source: Source, model: NaiveBayes, row: Mapping[Name, Any], th
 
 
 def scoring_script(source: Source, model: NaiveBayes, second: Source, scored: Scored, threshold: Threshold) -> str:
-    """Writes the second file with its predictions to predictions.csv. Raises InputError if they would be other ones."""
+    """Writes the second file with its predictions to scored.csv. Raises InputError if they would be other ones."""
     renamed = {given: name for name, given in scored.matched.items() if given != name}
     if not _agrees(model, scored.given.rename(columns=renamed), scored):
         raise InputError("There is no script, since the two files spell some levels or numbers differently.")
@@ -36,7 +36,8 @@ def scoring_script(source: Source, model: NaiveBayes, second: Source, scored: Sc
         f"prediction = {deciding('proba[:, {}]', model, threshold) if threshold else 'model.predict(features)'}",
         'answers = pd.DataFrame(proba, columns=[f"p({label})" for label in model.classes_])',
         'answers.insert(0, "prediction", prediction)',
-        'pd.concat([new, answers], axis=1).to_csv("predictions.csv", index=False)',
+        'pd.concat([new, answers], axis=1).to_csv("scored.csv", index=False)',
+        'print(f"Wrote {len(new):,} rows to scored.csv.")',
     ]
     return script([_fitting(source, model), "\n".join(lines)], IMPORTS)
 

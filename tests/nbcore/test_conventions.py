@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,7 +66,7 @@ def test_one_convention_undoes_another_and_equals_refitting(key):
     ],
 )
 def test_cause_names_only_what_matters_for_the_query(example, key, cause):
-    assert answers(example).cause[key].endswith(cause)
+    assert re.sub(r" \(.*?\)", "", answers(example).cause[key]).endswith(cause)
 
 
 def test_replaced_zeros_are_named_though_they_need_alpha_0_to_matter():

@@ -115,7 +115,7 @@ def test_script_scores_a_second_file(tmp_path, monkeypatch, threshold, called):
     monkeypatch.chdir(tmp_path)
     days = "id;wind;Outlook;Humidity;Temperature\n7;Strong;Sunny;High;Cool\n8;Weak;Overcast;;Hot\n"
     run(second_file(tmp_path / "days.csv", days, threshold))
-    written = pd.read_csv("predictions.csv")
+    written = pd.read_csv("scored.csv")
     assert written[["id", "prediction"]].to_dict("list") == {"id": [7, 8], "prediction": called}
     assert written["p(No)"].tolist() == pytest.approx([0.795, 0], abs=5e-4)
 

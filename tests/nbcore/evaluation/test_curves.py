@@ -24,6 +24,13 @@ def test_sweep_is_the_roc_curve(result):
     assert curves.sweep(result, 1)[["false_rate", "recall"]].to_numpy() == approx(np.c_[false_rate, recall])
 
 
+def test_the_balanced_threshold_has_the_best_balanced_accuracy(result):
+    def score(threshold):
+        return metrics.balanced_accuracy_score(result.truth, result.proba[:, 1] >= threshold)
+
+    assert score(curves.balanced_threshold(result, 1)) == approx(max(score(i / 100) for i in range(1, 100)))
+
+
 @pytest.mark.parametrize("threshold", [0, 0.3, 0.8])
 def test_a_threshold_gives_scikit_learns_precision_and_recall(result, threshold):
     found, called = curves.at_threshold(result, 1, threshold), result.proba[:, 1] >= threshold

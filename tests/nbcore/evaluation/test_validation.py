@@ -53,6 +53,16 @@ def test_random_words_score_chance(arguments):
     assert cross_validate(NaiveBayes(text="text", **arguments), X, y, folds=5).accuracy == pytest.approx(0.5, abs=0.09)
 
 
+@pytest.mark.parametrize("family", ["multinomial", "complement"])
+def test_a_huge_count_does_not_swallow_the_others(family):
+    X, y = np.array([[3, 1], [1, 2], [2, 0], [1, 1e99], [0, 4], [2, 2], [5, 1]]), np.array(list("AABBCCA"))
+    model = NaiveBayes(families=family)
+    refitted = [model.fit(np.delete(X, i, 0), np.delete(y, i)).predict_proba(X[[i]])[0] for i in range(len(y))]
+    assert cross_validate(model, X, y, folds="loo").proba == pytest.approx(np.array(refitted))
+    if family == "complement":  # A and C have 11 of the first item and 10 of the second
+        assert model.fit(X, y).weights().w.loc["B"].tolist() == pytest.approx(-np.log([12 / 23, 11 / 23]))
+
+
 def test_a_tree_on_noise_scores_chance():
     X, y = np.random.default_rng(0).normal(size=(300, 60)), np.arange(300) % 2
     assert cross_validate(NaiveBayes(tan=True), X, y, folds=5).accuracy == pytest.approx(0.5, abs=0.09)
