@@ -1,11 +1,8 @@
 """Numbers and lists in words. Zero, infinity and "undefined" are written as such."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from math import exp, floor, isinf, isnan, log
 from typing import Any
-
-SHORT = 10**6  # a fraction with a larger denominator teaches nothing
 
 
 def number(x: float | None, digits: int = 4, sign: bool = False) -> str:
@@ -41,10 +38,6 @@ def chance(log_proba: Any, k: int) -> str:
 
 def percent(share: float) -> str:
     return "undefined" if isnan(share) else f"{share:.1%}"
-
-
-def is_short(fraction: Fraction) -> bool:
-    return fraction.denominator < SHORT
 
 
 def count(n: float, noun: str, plural: str = "") -> str:

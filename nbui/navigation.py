@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 
 from nbui.state import state
+from nbui.text import html
 
 STATIC = Path(__file__).parent / "static"
 STYLE, SCRIPT, ICON = ((STATIC / name).read_text("utf-8") for name in ("page.css", "navigation.js", "icon.svg"))
@@ -25,13 +26,26 @@ def show(names: Mapping[str, Sequence[str]]) -> st.Page:
     groups = st.session_state["pages"]
     current = st.navigation(groups, position="hidden")
     # The browser keeps these, and would redraw everything on hearing them again.
-    if not state().touched or state().page != current.title.lower():
+    if not state().touched:
         st.set_page_config(f"{current.title} · Naive Bayes Lab", ICON, layout="wide", initial_sidebar_state=280)
 
-    def link(page: st.Page) -> str:
-        return f'<a href="./{page.url_path}" aria-current="{"page" if page is current else "false"}">{page.title}</a>'
+    def in_bar(page: st.Page) -> str:
+        return _link(page.url_path, page.title, f'aria-current="{"page" if page is current else "false"}"')
 
-    bar = "".join(f"<div><small>{name}</small>{''.join(map(link, pages))}</div>" for name, pages in groups.items())
+    bar = "".join(f"<div><small>{name}</small>{''.join(map(in_bar, pages))}</div>" for name, pages in groups.items())
     body = f'<style>{STYLE}</style><nav class="nb" aria-label="Pages">{bar}</nav><script>{SCRIPT}</script>'
     st.html(body, unsafe_allow_javascript=True)
     return current
+
+
+def _link(path: str, text: str, attributes: str = "") -> str:
+    return f'<a class="page" href="./{path}" {attributes}>{html(text)}</a>'
+
+
+def heading_to(page: str, text: str) -> None:
+    st.html(f'<h3 class="nb">{_link(page, f"{text} →")}</h3>')
+
+
+def go_to(page: str) -> None:
+    """Open a page once this run is over. `st.switch_page` would leave steps in the history that lead nowhere."""
+    st.html(f'<script>openPageWhenIdle("{page}")</script>', unsafe_allow_javascript=True)

@@ -8,6 +8,7 @@ from math import isfinite
 from typing import Any
 
 from nbcore.examples import EXAMPLES
+from nbui.formats import cell, listing
 
 UPLOAD, PAINTED = "upload", "painted"
 BRUSHES = "ABCDEF"  # the classes that can be painted
@@ -75,7 +76,7 @@ PENALTY = Number(1e-6, 1e9, 0.1, (0.001, 0.01, 0.1, 1, 10, 100, 1000))
 # These hold for every dataset.
 GENERAL = {
     "data": Param("scottish", one_of(*EXAMPLES, UPLOAD, PAINTED), "Dataset", "An example, or your own file."),
-    "alpha": Param(1, AMOUNT, "Smoothing α", "Imaginary rows added to every count. At 0, one zero count rules a class out.", "alpha"),
+    "alpha": Param(1, AMOUNT, "Smoothing α", "Imaginary rows added to every count: the u of the Dirichlet prior. At 0, one zero count rules a class out.", "alpha"),
     "class_alpha": Param(0, AMOUNT, "Class prior's α", "Imaginary rows added to each class's count.", "class_alpha"),
     "shared": Param(False, flag, "Shared variances", "One variance for each number, for all classes. The boundary becomes a line.", "shared_variance"),
     "ddof": Param(False, flag, "Variance over n − 1", "Divide by n − 1, as R and many books do, rather than by n.", "ddof"),
@@ -119,7 +120,7 @@ OF_DATASET = {
     "u": Param(None, json_of({str: {str: float}}), "Prior u", "Imaginary rows for each level of a feature, in place of α.", "level_alpha"),
     "root": Param(None, str, "Root", "The feature that the tree's arrows point away from.", "tan_root"),
     "row": Param(None, Number(1, 10**9), "Row", "Take the query from this row of the table."),
-    "held": Param(False, flag, "Hold this row out", "Use the model of the fold that never saw this row, as the scores do."),
+    "held": Param(False, flag, "Hold out its fold", "Use the model that saw neither this row nor the rest of its fold, as the scores do."),
     "query": Param(None, json_of({str: CELL}), "Query", "The row to classify; with a row number, the cells that differ from it."),
     "classes": Param(None, NAMES, "Classes shown", "Up to ten classes get a colour and a place in the charts."),
     "class": Param(None, str, "Class", "The class to look at."),
@@ -193,5 +194,11 @@ def describe(name: str, value: Any) -> str:
     """A choice in a few words."""
     param = PARAMS[name]
     if isinstance(value, bool):
-        return param.label + " off" * (not value)
-    return f"{param.label} = {value:g}" if isinstance(value, int | float) else param.label
+        return param.label if value else f"{param.label} off"
+    if isinstance(value, int | float):
+        return f"{param.label} = {value:g}"
+    if name in ("families", "prior"):
+        return (
+            f"{param.label} ({listing((f'{key}: {cell(item)}' for key, item in (value or {}).items()), 3) or 'none'})"
+        )
+    return f"{param.label} ({listing(value, 3)})" if value and name in ("gap_levels", "u") else param.label

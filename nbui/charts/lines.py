@@ -29,6 +29,7 @@ def curves(
     sized: bool = False,
     bands: bool = False,
     diagonal: bool = False,
+    headroom: bool = False,
     legend: bool = True,
 ) -> Any:
     """rows: _x, _y, _series, with _size for sized dots and _low, _high for bands. Optional frames:
@@ -50,6 +51,9 @@ def curves(
             .encode(x2=alt.X2("_end:Q"), y2=alt.Y2("_end:Q"), **place)
         )
         layers.append(ends.mark_rule(color=GREY, strokeDash=[3, 3]))
+    if headroom:  # for the rules' labels
+        top = alt.Chart(base.data).transform_aggregate(top="max(_y)").transform_calculate(_y="1.25 * datum.top")
+        layers.append(top.mark_rule(opacity=0).encode(y=place["y"]))
     if bands:
         layers.append(filled.mark_area(opacity=0.2).encode(y=_axis(alt.Y, "_low", y, y_scale), y2=alt.Y2("_high:Q")))
     line = base.mark_line(opacity=0.45 if sized else 1, order=False)

@@ -19,7 +19,7 @@ from nbui.draw import draw
 from nbui.formats import cut, number
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, b, fold, note, plain, say, table
+from nbui.text import aside, b, fold, heading, note, plain, say, table
 from nbui.views.dirichlet import counted_features, has_dirichlet, no_dirichlet
 from nbui.views.parts import MAIN, feature_picker
 
@@ -109,7 +109,8 @@ def densities(lab: Lab) -> None:
 
 def _beta_chart(lab: Lab, focus: Focus) -> None:
     belief = focus.belief
-    frame = belief.curves()
+    # Under a flat prior the likelihood has the posterior's shape, so its dots go on top.
+    frame = belief.curves().sort_values("curve", ascending=False, kind="stable")
     frame = frame.assign(_series=frame["curve"], _x=frame["theta"], _y=frame["density"])
     marks: dict[float, list[str]] = {}
     for name, x in (("unsmoothed", belief.unsmoothed), ("mode", belief.mode), ("mean", belief.mean)):
@@ -120,7 +121,7 @@ def _beta_chart(lab: Lab, focus: Focus) -> None:
     )
     low, high = belief.credible or (belief.mean, belief.mean)
     span = pd.DataFrame({"95% credible interval": [f"{number(low)} to {number(high)}"], "_x": low, "_x2": high})
-    chart = partial(lines.curves, palette=CURVES, x=f"θ = {focus.name(lab)}", y="density")
+    chart = partial(lines.curves, palette=CURVES, x=f"θ = {focus.name(lab)}", y="density", headroom=True)
     draw(chart, "Prior and posterior", frame, MAIN - 40, {"rules": rules, "span": span})
 
 
@@ -161,7 +162,9 @@ def _triangles(focus: Focus) -> None:
     corners = pd.DataFrame(
         {"_x": x, "_y": y, "_text": names, "_align": ["left", "right", "center"], "_dy": [12, 12, -10]}
     )
-    for place, name, u in zip(st.columns(2), ("Prior", "Posterior"), (belief.u, belief.u_hat), strict=True):
+    for place, name, u in zip(
+        st.columns(2, vertical_alignment="bottom"), ("Prior", "Posterior"), (belief.u, belief.u_hat), strict=True
+    ):
         density, mean = beliefs.triangle_density(u), posterior_mean(u, 0)
         shade = np.zeros((1, 1)) if density is None else 0.85 * density / np.quantile(density, 0.9999).clip(min=6)
         x, y = beliefs.triangle_position(mean[None])
@@ -173,6 +176,6 @@ def _triangles(focus: Focus) -> None:
             "corners": corners,
             "shade": pd.DataFrame({"_picture": [pictures.picture(pictures.rgb([ACCENT]), shade[::-1])]}),
         }
-        caption = f"{name}: Dir({', '.join(number(part, 7) for part in u)})"
         with place:
-            draw(partial(pictures.triangle), f"{name} on the triangle", marks, 200, more, caption=caption)
+            heading(f"{name}: Dir({', '.join(number(part, 7) for part in u)})")
+            draw(partial(pictures.triangle), f"{name} on the triangle", marks, 175, more)

@@ -32,7 +32,7 @@ def column_controls(lab: Lab) -> None:
     summary = lab.cached("summary", None, lambda: column_summary(lab.data.rows), "Describing the columns")
     names = summary["column"].tolist()
     heading("How each column is modelled")
-    aside("Each menu sets a column's family. To drop a column, choose “ignore”.")
+    aside("Each menu sets a column's family. To leave a column out, choose “ignore”.")
     chosen = lab.pick_many("features", names)[:IN_VIEW] if len(names) > IN_VIEW else []
     with controls.row():
         if len(names) > IN_VIEW:
@@ -51,14 +51,15 @@ def column_controls(lab: Lab) -> None:
 
 
 def _all_numbers(lab: Lab) -> None:
-    numbers = [name for name, kind in lab.data.kinds.items() if kind == Kind.NUMBER]
+    """One control for the numbers that are in the model. An ignored column stays out."""
+    numbers = [name for name, kind in lab.data.kinds.items() if kind == Kind.NUMBER and family_of(lab, name) != IGNORE]
     if len(numbers) < 3:
         return
 
     def suiting_all() -> list[str]:
         return [f for f in lab.data.families_for(numbers[0]) if all(f in lab.data.families_for(n) for n in numbers)]
 
-    common, used = lab.cached("common families", None, suiting_all), {family_of(lab, name) for name in numbers}
+    common, used = lab.cached("common families", numbers, suiting_all), {family_of(lab, name) for name in numbers}
     controls.select(
         "families",
         used.pop() if len(used) == 1 and used <= set(common) else None,

@@ -84,7 +84,10 @@ def picture(
             "_x": [0.04, *x],
             "_y": [0.5, *y],
             "_symbol": ["y", *("" if crowded else f"x{number[name]}" for name in names)],
-            "_text": [formats.cut((captions or {}).get(None, lab.target), 16), *(formats.cut(t, 44) for t in titles)],
+            "_text": [
+                formats.cut((captions or {}).get(None, lab.target), 16),
+                *(formats.cut(t, 26 if reverse else 44) for t in titles),
+            ],
             "_key": ["", *names],
             "_class": [True, *[False] * len(names)],
             "_off": [False, *(name in off for name in names)],

@@ -9,6 +9,7 @@ import streamlit as st
 from nbcore import InputError
 from nbui import controls
 from nbui.charts.style import NAIVE
+from nbui.formats import listing
 from nbui.lab import Lab
 from nbui.lesson_files import PLACEHOLDER, Lesson, Scene, load_lessons
 from nbui.measures import measure
@@ -49,7 +50,10 @@ def follow_link(visitor: State) -> None:
 
 def catalogue(lab: Lab, lessons: dict[str, Lesson], faults: list[str]) -> None:
     note(*faults, kind="warning")
-    say("Each lesson takes a few minutes. Every chart is live, so you can leave the script at any step and come back.")
+    say(
+        "Each lesson takes a few minutes. Every chart is live, so you can change anything and come back.",
+        "Page Down and Page Up, or a presenter's clicker, step through a lesson.",
+    )
     left, right = st.columns([3, 2], gap="large")
     with left:
         for i, (name, lesson) in enumerate(lessons.items(), 1):
@@ -76,10 +80,12 @@ def play(lab: Lab, lessons: dict[str, Lesson]) -> None:
         lab.rejected["step"] = number
     step, scene = lesson.steps[number - 1], _scene(lesson, number, lab["reveal"])
     changes = _changes(lab, scene)
+    invited = {*step.controls, *(["row"] if "query" in step.controls else [])}
+    strayed = listing((describe(changed, lab[changed]) for changed in changes if changed not in invited), 3)
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
         heading(f"{number} of {len(lesson.steps)}: {step.title}")
         if changes:
-            st.button("Back to the script", on_click=go, args=(name, number, lab["reveal"]), icon=":material/undo:")
+            st.button("Undo my changes", on_click=go, args=(name, number, lab["reveal"]), icon=":material/undo:")
         _buttons(lab, lesson, number, list(lessons))
     lines = [filled(step.text, lesson, step.before, lab)]
     if step.ask:
@@ -89,9 +95,9 @@ def play(lab: Lab, lessons: dict[str, Lesson]) -> None:
             if lab["reveal"]
             else [lines[0], f"{b('Guess:')} {question}"]
         )
-    if changes:
-        lines[0] = f"{b(f'Before your change ({changes}):')} {lines[0]}"
-    note(*lines, kind="script faded" if changes else "script")
+    if strayed:
+        say(f"The chart follows your change: {b(strayed)}. The lesson's text keeps its own numbers.")
+    note(*lines, kind="script faded" if strayed else "script")
     for control in step.controls:
         _control(lab, control)
     if scene.show not in VIEWS:
@@ -105,7 +111,7 @@ def _buttons(lab: Lab, lesson: Lesson, number: int, names: list[str]) -> None:
     """They keep their places from step to step, and answer to a presenter's clicker."""
     name, revealed = lab["lesson"], lab["reveal"]
     following = names[names.index(name) + 1 :]
-    st.button("Lessons", on_click=state().leave_lesson, type="tertiary", icon=":material/list:")
+    st.button("All lessons", on_click=state().leave_lesson, type="tertiary", icon=":material/list:")
     back = partial(go, name, number if revealed else number - 1)
     st.button("Back", on_click=back, disabled=number == 1 and not revealed, shortcut="PageUp")
     forward: tuple[str, Callable[[], None]] = "Finish", state().leave_lesson
@@ -118,11 +124,10 @@ def _buttons(lab: Lab, lesson: Lesson, number: int, names: list[str]) -> None:
     st.button(forward[0], key="forward", on_click=forward[1], type="primary", shortcut="PageDown", width=150)
 
 
-def _changes(lab: Lab, scene: Scene) -> str:
-    """How the visitor's choices differ from the script's, in words."""
+def _changes(lab: Lab, scene: Scene) -> list[str]:
+    """The choices in which the visitor differs from the lesson."""
     scripted = Lab(scene.choices)
-    changed = [name for name in PARAMS if name not in PLACE and lab[name] != scripted[name]]
-    return ", ".join(describe(name, lab[name]) for name in changed[:3])
+    return [name for name in PARAMS if name not in PLACE and lab[name] != scripted[name]]
 
 
 def _control(lab: Lab, name: str) -> None:

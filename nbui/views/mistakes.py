@@ -1,6 +1,7 @@
 """Confusion matrices, and the rows in each cell."""
 
 import json
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,8 +15,9 @@ from nbui.charts.style import NAIVE, TAN, keyed
 from nbui.draw import draw
 from nbui.formats import capital, chance, count, percent
 from nbui.lab import Lab
+from nbui.navigation import go_to
 from nbui.state import choose, state
-from nbui.text import aside, b, heading, note, say
+from nbui.text import aside, b, heading, say
 from nbui.views import held_out
 
 MOST_ROWS = 1000
@@ -24,6 +26,8 @@ OPEN = "Why?"
 
 def confusions(lab: Lab) -> None:
     results = held_out.of_each(lab)
+    if lab.threshold:
+        results = {name: replace(result, threshold=(lab.sought, lab["threshold"])) for name, result in results.items()}
     model = lab.pick("model", list(results), TAN if lab["tan"] and TAN in results else NAIVE)
     errors = results[model].confusion() * (1 - np.eye(len(lab.names), dtype=int))
     cell = [lab.names.index(name) for name in lab["cell"] or () if name in lab.names]
@@ -31,9 +35,11 @@ def confusions(lab: Lab) -> None:
         lab.rejected["cell"] = None
         cell = [int(k) for k in np.unravel_index(errors.argmax(), errors.shape)]
     wrong = f"{b(f'{errors.sum():,}')} of {count(len(lab.data.picked), 'row')}"
-    say(f"Held out, {model} gets {wrong} wrong. Click a cell to list its rows.")
-    if lab["threshold"] != 0.5:
-        note("These count the most probable class. The Threshold tab has the counts at your threshold.")
+    say(
+        f"Held out, {model} gets {wrong} wrong.",
+        lab.threshold and f"That is at your threshold of {lab['threshold']:g} for {lab.names[lab.sought]}.",
+        "Click a cell to list its rows.",
+    )
     across = min(len(results), 3 if len(lab.shown) <= 5 else 2)
     places = [place for _ in range(0, len(results), across) for place in st.columns(across)]
     for place, (name, result) in zip(places, results.items(), strict=False):
@@ -96,4 +102,4 @@ def _rows(lab: Lab, model: str, models: list[str], result: Predictions, truth: i
             row=int(numbers[clicked["row"]]), query=None, held=True, tan=model == TAN, **{"for": None, "against": None}
         )
         state().views["predict"] = "worked"
-        st.switch_page("pages/predict.py")
+        go_to("predict")

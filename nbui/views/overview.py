@@ -7,7 +7,8 @@ import streamlit as st
 from nbcore import InputError
 from nbui.formats import chance, count
 from nbui.lab import Lab
-from nbui.text import aside, b, legend, note, plain, say
+from nbui.navigation import heading_to
+from nbui.text import aside, b, legend, note, say
 from nbui.views import boundary, dirichlet, priors, probabilities, query, solution, weights
 
 HEIGHT = 220
@@ -44,7 +45,7 @@ def cards(lab: Lab) -> None:
     gallery = st.container(key="gallery")
     for page, title, view in views:
         with gallery.container():
-            st.page_link(f"pages/{page}.py", label=plain(title), icon=":material/arrow_forward:", icon_position="right")
+            heading_to(page, title)
             try:
                 view()
             except InputError as error:

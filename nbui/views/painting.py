@@ -1,5 +1,6 @@
 """A pad to paint points on, and the boundaries that follow them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -58,12 +59,32 @@ def _stroke() -> None:
 
 
 def _start(name: str | None) -> None:
-    if name:
-        paint(
-            []
-            if name == EMPTY
-            else points_of(pd.concat(load_example(name, rows=100, seed=state().choices.get("seed", 0)), axis=1))
-        )
+    if name == EMPTY:
+        paint([])
+    elif name:
+        paint(points_of(pd.concat(load_example(name, rows=100, seed=state().choices.get("seed", 0)), axis=1)))
+
+
+def _invitation(lab: Lab, painted: bool) -> None:
+    if painted:
+        note("These are the points that you painted. Another dataset is in use now.")
+        st.button("Use these points", on_click=state().switch, args=(PAINTED,), type="primary")
+    elif lab["data"] == PAINTED and "data" in state().linked:
+        note(MISSING_POINTS)
+    else:
+        note("Paint a few points of two classes, or start from a generated set. They become the dataset on every page.")
+
+
+def _boundaries(lab: Lab, places: Sequence[Any]) -> None:
+    try:
+        lab.require_features()
+        for place, model in zip(places, boundary.models(lab), strict=True):
+            with place:
+                boundary.panel(lab, model, 400)
+    except InputError as error:
+        too_few = error.option == "data"
+        with places[0]:
+            note("Paint points of at least two classes, and the boundaries appear." if too_few else str(error))
 
 
 def studio(lab: Lab) -> None:
@@ -89,26 +110,11 @@ def studio(lab: Lab) -> None:
         }
         pad = st.components.v2.component("pad", **PAD_FILES)
         pad(key="pad", data=data, on_points_change=_stroke)
-    try:
-        if not ours:
-            waiting = name == PAINTED and "data" in state().linked
-            raise InputError(
-                MISSING_POINTS
-                if waiting
-                else "Paint a few points of two classes, or start from a generated set. They become the dataset "
-                "on every page."
-            )
-        lab.require_features()
-        for place, model in zip(places[1:], boundary.models(lab), strict=True):
-            with place:
-                boundary.panel(lab, model, 400, most=MOST_POINTS)
-    except InputError as error:
+    if ours:
+        _boundaries(lab, places[1:])
+    else:
         with places[1]:
-            note(
-                "Paint points of at least two classes, and the boundaries appear."
-                if ours and error.option == "data"
-                else str(error)
-            )
+            _invitation(lab, bool(points))
     with controls.row():
         starts = [EMPTY, *(title for title, example in EXAMPLES.items() if example.generated)]
         controls.bound(

@@ -24,13 +24,14 @@ def origin(lab: Lab) -> scripts.Source:
     return scripts.Source(None, dict(source.options), source.title, target, bins)
 
 
-def about_files(lab: Lab, *others: str) -> None:
+def how_to_run(lab: Lab, *others: str) -> None:
     file = origin(lab).file
-    if files := [name for name in (file, *others) if name]:
-        aside(
-            f"Run it in a folder that holds {' and '.join(files)}.",
-            file not in (None, lab.source.title) and f"The Data page's “Download the table” gives {file}.",
-        )
+    files = " and ".join(filter(None, (file, *others)))
+    aside(
+        "Run a script with the Python that has Naive Bayes Lab; in a clone, that is the one in .venv.",
+        files and f"It reads {files} from the folder that you run it in.",
+        file not in (None, lab.source.title) and f"The Data page's “Download the table” gives {file}.",
+    )
 
 
 def offer(script: str, stem: str) -> None:
@@ -43,7 +44,7 @@ def both_scripts(lab: Lab) -> None:
         "Each script fits the current model on all the rows, and prints the probabilities of the current query.",
         "“Score a file” has a script for many rows.",
     )
-    about_files(lab)
+    how_to_run(lab)
     for place, (name, write) in zip(st.columns(2), WRITERS.items(), strict=True):
         with place:
             heading(f"With {name}")
@@ -54,3 +55,4 @@ def both_scripts(lab: Lab) -> None:
             else:
                 offer(script, f"naive_bayes_{name.replace('-', '_')}")
                 st.code(script, wrap_lines=True)
+                aside(name != "nbcore" and f"It needs {name} too: pip install {name}.")

@@ -10,7 +10,7 @@ from nbui import controls
 from nbui.arguments import levels_of
 from nbui.lab import Lab
 from nbui.state import choose
-from nbui.text import aside, plain, theory
+from nbui.text import plain, theory
 
 IN_VIEW = 8
 IN_FOLD = 64
@@ -21,7 +21,10 @@ def row_picker(lab: Lab) -> None:
     def store(number: int | None) -> None:
         choose(row=number, query=None, held=lab["held"] and number is not None)
 
-    controls.number(lab, "row", lab.row, store=store, max_value=len(lab.data.rows), placeholder="none", width=130)
+    last = len(lab.data.rows)
+    controls.number(
+        lab, "row", lab.row, store=store, max_value=last, placeholder="none", width=115 + 9 * len(str(last))
+    )
 
 
 def editor(lab: Lab) -> None:
@@ -69,14 +72,6 @@ def _cell(lab: Lab, column: str, width: int) -> None:
         offered = [level for level in levels[: controls.MOST_OPTIONS] if level not in (GAP, OTHER)]
         offered += [cell] * (cell is not None and cell not in offered)
         controls.bound(st.selectbox, label, BLANK if cell is None else cell, store, options=[BLANK, *offered], **shape)
-
-
-def about_row(lab: Lab) -> None:
-    if lab.row and lab["query"]:
-        aside(f"This query started from row {lab.row:,}.")
-    elif lab.row:
-        k = lab.data.y.codes[lab.row - 1]
-        aside(f"This is row {lab.row:,}.", f"Its true class is {lab.names[k]}." if k >= 0 else "It has no class.")
 
 
 def in_words(lab: Lab) -> str:

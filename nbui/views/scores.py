@@ -46,10 +46,9 @@ def _verdict(results: dict[str, Predictions]) -> str:
         against = ("better" if gain > 0 else "worse") + " than" if sure else "within the noise of"
         text += f" TAN gets {b(percent(results[TAN].accuracy))}, {against} naive Bayes."
     if results[NAIVE].accuracy <= (floor := results[BASELINE].accuracy):
-        text += (
-            f" Naive Bayes does {b('no better than always guessing the commonest class')} ({percent(floor)}); see "
-            "balanced accuracy and AUC."
-        )
+        how = "no better than" if results[NAIVE].accuracy == floor else "worse than"
+        text += f" Naive Bayes does {b(f'{how} always guessing the majority class')} ({percent(floor)})"
+        text += "; see balanced accuracy and AUC."
     return text
 
 

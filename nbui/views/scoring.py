@@ -7,6 +7,7 @@ import streamlit as st
 
 from nbcore import InputError, read_table, scripts
 from nbcore.scoring import Scored, score_table
+from nbcore.scoring.matching import repeated_rows
 from nbcore.tables import OPTIONS, Table
 from nbui import controls, uploads
 from nbui.draw import offer
@@ -76,6 +77,9 @@ def _results(lab: Lab, second: uploads.Arrival, table: Table) -> None:
     with controls.row():
         offer("Download the predictions", scored.frame, "predictions", type="primary")
         _script(lab, second, scored)
+    seen = memo.get("repeats", (table, lab.source), lambda: repeated_rows(lab.source.frame, frame, scored.matched))
+    if result and seen > len(frame) / 2:
+        note(f"{seen:,} of these rows are also training rows, so the score may be optimistic.", kind="warning")
     note(*table.notes, *scored.notes)
     preview = scored.frame.head(PREVIEW)[[*scored.frame.columns[frame.shape[1] :], *frame.columns[:100]]]
     st.dataframe(preview, hide_index=True, height=280, placeholder="")
@@ -86,6 +90,6 @@ def _script(lab: Lab, second: uploads.Arrival, scored: Scored) -> None:
     write = partial(scripts.scoring_script, python.origin(lab), lab.model, new, scored, lab.threshold)
     try:
         python.offer(state().own["scored"].get("script", scored, write), "score_file")
-        python.about_files(lab, second.name)
+        python.how_to_run(lab, second.name)
     except InputError as error:
         aside(str(error))

@@ -44,6 +44,8 @@ def alpha_curve(lab: Lab) -> None:
     x_scale = (
         ("type", "symlog"),
         ("constant", 0.1),
+        ("padding", 14),
+        ("nice", False),
         ("ticks", (0, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 50, 100)),
         ("format", ".3~f"),
     )

@@ -15,13 +15,14 @@ from nbui import controls, formats
 from nbui.charts import bars
 from nbui.charts.style import ACCENT, Palette, keyed, two_ways
 from nbui.draw import draw
-from nbui.formats import chance, from_log, is_short, number
+from nbui.formats import chance, from_log, number
 from nbui.lab import Lab
-from nbui.text import aside, b, note, say, table, theory
-from nbui.views import held_out, message, query
+from nbui.text import aside, b, note, prose, say, table, theory
+from nbui.views import held_out, message
 from nbui.views.parts import tall
 
 POWERS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SHORT, SHORT_ON_PROJECTOR = 10**6, 10**4  # a fraction with a larger denominator teaches nothing
 MOST_LINES = 9
 MOST_PRODUCT = 10  # a longer solution is written in logarithms
 MOST_CLASSES = 3
@@ -37,15 +38,28 @@ def verdict(lab: Lab, brief: bool = False) -> None:
         note(f"{text} The prior is shown in its place. Raise α to lift the zeros.", kind="warning")
         return
     winner = lab.names[best] if isinstance(lab.data.y.values[best], str) else f"{lab.target} = {lab.names[best]}"
-    exact = worked.exact_proba[best] if worked.exact_proba and not brief else None
-    fraction = f"{exact} = " if exact and is_short(exact) and exact.denominator > 1 else ""
+    probability = _with_fraction(None if brief else worked.exact_proba, best, b(chance(worked.log_proba, best)))
     tied = formats.listing(lab.names[k] for k in worked.tied)
     say(
         f"{formats.capital(lab.name)} says {b(winner)},",
-        f"with probability {fraction}{b(chance(worked.log_proba, best))}.",
+        f"with probability {probability}.",
         len(worked.tied) > 1 and f"It is a {b('tie')} between {tied}, which goes to the first.",
-        *() if brief else (not lab["projector"] and _credible(lab, best), _strongest(lab), _threshold(lab)),
+        *() if brief else (_threshold(lab), _truth(lab), _strongest(lab)),
     )
+
+
+def _truth(lab: Lab) -> str:
+    if not lab.row or lab["query"]:
+        return f"This query started from row {lab.row:,}." if lab.row else ""
+    if (k := lab.data.y.codes[lab.row - 1]) < 0:
+        return f"Row {lab.row:,} has no class."
+    outcome = b("right" if _called(lab) == k else "wrong")
+    return f"That is {outcome}: the true class of row {lab.row:,} is {lab.names[k]}."
+
+
+def _called(lab: Lab) -> int:
+    found = lab.solution
+    return int(decide_at(found.log_proba, lab.sought, lab["threshold"])) if lab.threshold else found.ranking[0]
 
 
 def _strongest(lab: Lab) -> str:
@@ -54,15 +68,17 @@ def _strongest(lab: Lab) -> str:
     if len(worked.lines) <= MOST_PRODUCT or not np.isfinite(worked.joint[[k, j]]).all():
         return ""
     line = max(worked.lines, key=lambda line: line.log[k] - line.log[j])
-    size = number(line.log[k] - line.log[j], 3, True)
-    return f"Its strongest evidence over {lab.names[j]} is {b(line.label)} ({size})."
+    what, times = "the prior" if line.column is None else line.label, from_log(line.log[k] - line.log[j], 3)
+    return (
+        f"The lead of {lab.names[k]} over {lab.names[j]} owes most to {b(what)}, which multiplies the odds by {times}."
+    )
 
 
 def _threshold(lab: Lab) -> str:
     if not lab.threshold:
         return ""
-    called = int(decide_at(lab.solution.log_proba, lab.sought, lab["threshold"]))
-    return f"Your threshold of {lab['threshold']:g} for {lab.names[lab.sought]} would call it {b(lab.names[called])}."
+    called = b(lab.names[_called(lab)])
+    return f"Your threshold of {lab['threshold']:g} for {lab.names[lab.sought]} calls it {called}."
 
 
 def _credible(lab: Lab, k: int) -> str:
@@ -71,7 +87,11 @@ def _credible(lab: Lab, k: int) -> str:
             return ""
         low, high = interval(lab.draws.proba(lab.query_row)[:, k])
         fixed = ", with means and variances held fixed" if lab.draws.partial else ""
-        return f"Its 95% credible interval is {low:.3f} to {high:.3f}{fixed}." if high - low > 5e-4 else ""
+        return (
+            f"The 95% credible interval of p({lab.names[k]}) is {low:.3f} to {high:.3f}{fixed}."
+            if high - low > 5e-4
+            else ""
+        )
 
     held_out_by = lab["held"] and [lab.row, lab["folds"]]
     return lab.cached("credible", [lab.arguments, lab.query, k, lab["seed"], lab["intervals"], held_out_by], work)
@@ -96,7 +116,8 @@ def _most_lines(found: Solution) -> int:
 
 
 def _with_fraction(exact: list[Fraction] | None, k: int, decimal: str) -> str:
-    return f"{exact[k]} = {decimal}" if exact and is_short(exact[k]) and exact[k].denominator > 1 else decimal
+    shown = exact and 1 < exact[k].denominator < (SHORT if prose() else SHORT_ON_PROJECTOR)
+    return f"{exact[k]} = {decimal}" if exact and shown else decimal
 
 
 def worked(lab: Lab) -> None:
@@ -195,6 +216,11 @@ def in_full(lab: Lab) -> None:
     """The explanation, with the choice of holding its row out and the counts behind it."""
     lab = _held_out_or_not(lab)
     explanation(lab)
+    smoothed = lab["alpha"] and any(line.cell and line.cell.u for line in lab.solution.lines[1:])
+    aside(
+        smoothed and f"Each count has α = {lab['alpha']:g} added. For plain counts, as in most homework, move α to 0.",
+        prose() and _credible(lab, lab.solution.ranking[0]),
+    )
     if len(lab.names) > 2:
         with controls.row():
             controls.class_pair(lab, *lab.two_classes(lab.solution.ranking))
@@ -202,14 +228,10 @@ def in_full(lab: Lab) -> None:
 
 
 def _held_out_or_not(lab: Lab) -> Lab:
-    if not lab.row:
+    if not lab.row or lab.row - 1 not in lab.data.picked:
         return lab
-    scored = lab.row - 1 in lab.data.picked
-    with controls.row():
-        query.about_row(lab)
-        if scored:
-            controls.toggle(lab, "held")
-    if not lab["held"] or not scored:
+    controls.toggle(lab, "held")
+    if not lab["held"]:
         return lab
     model = held_out.without_row(lab, lab.row)
     if len(model.classes_) < len(lab.names):

@@ -8,7 +8,7 @@ import streamlit as st
 from nbcore.evaluation import curves
 from nbui import controls
 from nbui.charts import lines
-from nbui.charts.style import Palette
+from nbui.charts.style import NAIVE, Palette
 from nbui.draw import draw
 from nbui.formats import percent
 from nbui.lab import Lab
@@ -31,12 +31,15 @@ def trade_off(lab: Lab) -> None:
     with controls.row():
         controls.select("find", lab.names[k], lab.names, width=190)
         controls.slider(lab, "threshold", width=420)
+        best = curves.balanced_threshold(results[NAIVE], k)
+        about = "The threshold that gives naive Bayes its best balanced accuracy on these rows."
+        controls.button(f"Balance the classes: {best:g}", {"threshold": best}, disabled=best == threshold, help=about)
     points = pd.DataFrame([curves.at_threshold(result, k, threshold) for result in results.values()])
     points["model"] = list(results)
     ours = points.iloc[0]
     right = f"{b(percent(ours['precision']))} of the rows it flags are right"
     say(
-        f"At {threshold:g}, naive Bayes finds {b(percent(ours['recall']))} of {b(lab.names[k])},",
+        f"Held out, at {threshold:g} naive Bayes finds {b(percent(ours['recall']))} of {b(lab.names[k])},",
         f"and {right if ours['hits'] + ours['false_alarms'] else 'flags no row'}.",
     )
     sweeps = pd.concat([curves.sweep(result, k, 150).assign(model=model) for model, result in results.items()])
@@ -59,4 +62,4 @@ def trade_off(lab: Lab) -> None:
         ),
     )
     if len(lab.names) == 2:
-        aside("This threshold also applies when you score a file on the Predict page.")
+        aside("This threshold also applies under Errors, and on the Predict page.")

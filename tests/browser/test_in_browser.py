@@ -79,6 +79,8 @@ def test_the_bar_of_pages_works_by_keyboard_and_with_the_back_button(screen):
     )
     tab.page.go_back()
     tab.shows("has a posterior mean").settle().page.get_by_role("link", name="Overview").click()
+    tab.shows("Play tennis has 14 rows").settle().page.get_by_role("link", name="Boundaries").click()
+    tab.shows("Refitted on").settle().page.go_back()
     tab.shows("Play tennis has 14 rows")
 
 
@@ -117,6 +119,8 @@ def test_painted_points_become_a_dataset(screen):
     points = pd.read_csv(io.BytesIO(download.value.path().read_bytes()))
     assert points["class"].tolist() == list("AAABBB")
     assert (points["x1"] > 0).tolist() == [False] * 3 + [True] * 3
+    tab.select("Dataset", "tennis: Play tennis").go("Boundary").click("Use these points")
+    expect(tab.charts).to_have_count(2)
 
 
 def test_the_posterior_redraws_while_the_mouse_is_down(screen):
@@ -136,7 +140,7 @@ def test_pasted_cells_give_the_homework_answer(screen):
     tab = screen().open("predict", alpha=0)
     tab.page.get_by_role("button", name="Paste cells").click()
     tab.page.get_by_role("textbox").last.fill(pd.concat(load_example("tennis"), axis=1).to_csv(sep="\t", index=False))
-    tab.click("Use these cells").shows("This is row 1")
+    tab.click("Use these cells").shows("true class of row 1 is No")
     tab.select("Temperature", "Cool").select("Wind", "Strong").shows("486/611")
 
 
@@ -149,7 +153,9 @@ def test_a_confusion_cell_lists_rows_that_open_in_predict(screen):
     tab.settle()
     grid.click(position={"x": 87, "y": 52}, delay=50)
     tab.page.wait_for_url("**/predict?*held=1*")
-    tab.settle().shows("Its true class is setosa")
+    tab.settle().shows("That is right: the true class of row")
+    tab.page.go_back()
+    tab.shows("50 rows of setosa that naive Bayes calls setosa")
 
 
 def test_a_node_shows_its_table(screen):

@@ -55,16 +55,23 @@ def test_a_lesson_plays_to_its_end(name):
 
 def test_leaving_the_script_and_coming_back():
     app = choose(visit("lessons", lesson="counts", step=4), alpha=10)
-    assert "your change (Smoothing α = 10)" in text(app)
+    assert "your change: Smoothing α = 10" in text(app)
     assert "1440/1783" not in text(app)
-    assert "1440/1783" in text(click(app, "Back to the script"))
+    assert "1440/1783" in text(click(app, "Undo my changes"))
+
+
+def test_doing_what_a_step_asks_is_not_leaving_it():
+    app = visit("lessons", lesson="counts", step=4)
+    control(app, "selectbox", "football").set_value(1).run()
+    assert "football = 1" in text(app)
+    assert "your change" not in text(app)
 
 
 def test_leaving_the_lessons_restores_what_the_visitor_had():
     app = visit("lessons", data="iris", alpha=3)
     app.button(key="lesson zero").click().run()
     assert address(app)["data"] == "scottish"
-    assert address(click(app, "Lessons")) == {"data": "iris", "alpha": "3"}
+    assert address(click(app, "All lessons")) == {"data": "iris", "alpha": "3"}
 
 
 def test_choosing_ones_own_file_again_after_a_lesson_restores_its_settings():

@@ -1,7 +1,7 @@
 """Every view on every example, and the numbers that the books print."""
 
 import pytest
-from app_runs import EVERY_VIEW, VIEWS, charts, checked, choose, click, control, go, text, upload, visit
+from app_runs import EVERY_VIEW, ROOT, VIEWS, charts, checked, choose, click, control, go, text, upload, visit
 from pytest import approx
 
 from nbcore.examples import EXAMPLES
@@ -39,7 +39,7 @@ def test_the_list_of_views_is_complete(page):
         ({"data": "weather", "alpha": 0, "ddof": True}, ["0.2079"]),
         ({"alpha": 0, "query": {"shortbread": 0}}, ["scottish is ruled out by shortbread = 0", "Left out (blank)"]),
         ({"data": "tennis", "query": {"Outlook": "Foggy"}}, ["never seen in training): Outlook = Foggy", "9/14"]),
-        ({"threshold": 0.1, "find": "english"}, ["threshold of 0.1 for english would call it english"]),
+        ({"threshold": 0.1, "find": "english"}, ["threshold of 0.1 for english calls it english"]),
         ({"query": {}, "prior": {"english": 0.5, "scottish": 0.5}}, ["tie between english and scottish"]),
     ],
 )
@@ -141,7 +141,7 @@ def test_a_held_out_row_gets_the_answer_that_the_confusion_matrix_counted():
     errors = visit("compare", data="penguins", view="errors", cell=["Chinstrap", "Adelie"]).dataframe[0].value
     page = text(visit("predict", data="penguins", row=int(errors.index[0]), held=True))
     assert f"says Adelie, with probability {errors[' probability'].iloc[0]}" in page
-    assert "true class is Chinstrap" in page
+    assert f"wrong: the true class of row {errors.index[0]} is Chinstrap" in page
 
 
 def test_switching_a_feature_off_changes_other_tables_only_under_tan():
@@ -159,6 +159,24 @@ def test_the_tree_grows_edge_by_edge():
     assert parts(app) == (5, 3)  # the class and four features, which three edges span
     assert parts(click(app, "Grow it from the start")) == (5, 0)
     assert parts(click(app, "Add the next edge")) == (5, 1)
+
+
+def test_one_family_for_all_numbers_leaves_an_ignored_column_out():
+    app = visit("data", data="iris", families={"sepal width": "ignore"})
+    control(app, "selectbox", "All 3 numeric columns").set_value("binned")
+    assert "sepal width: ignore" in text(checked(app))
+    assert "3 features" in text(go(app, "overview"))
+
+
+def test_errors_are_counted_at_the_threshold():
+    page = text(visit("compare", data="tennis", view="errors", find="No", threshold=0))
+    assert "gets 9 of 14 rows wrong" in page  # every day is called No, and nine are Yes
+
+
+def test_scoring_the_training_rows_is_called_optimistic():
+    app = visit("predict", data="tennis", view="file")
+    app.main.file_uploader[0].set_value(("same.csv", (ROOT / "data/tennis.csv").read_bytes(), "text/csv"))
+    assert "14 of these rows are also training rows" in text(checked(app))
 
 
 def test_conventions_control_gives_rs_answer():
