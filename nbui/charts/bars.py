@@ -9,38 +9,45 @@ from nbui import formats
 from nbui.charts.style import GREY, INK, Look, Palette, band, either, measure, once
 
 
-def _grouped(look: Look, palette: Palette, grouped: bool) -> alt.Chart:
-    chart = look.on().encode(y=band(alt.Y))
-    if not grouped:
-        return chart
-    return chart.encode(yOffset=alt.YOffset("_series:N", scale=alt.Scale(domain=list(palette.names), paddingInner=0.1)))
+def _grouped(look: Look, palette: Palette, grouped: bool) -> tuple[alt.Chart, alt.Chart]:
+    """The base of the bars and their numbers, and that of the trimmings, which are quicker without tooltips."""
+    place: dict[str, Any] = {"y": band(alt.Y)}
+    if grouped:
+        place["yOffset"] = alt.YOffset("_series:N", scale=alt.Scale(domain=list(palette.names), paddingInner=0.1))
+    return look.on().encode(**place), alt.Chart(alt.NamedData("rows")).encode(**place)
 
 
 def _beside(chart: alt.Chart, field: str, align: Any = "left", dx: Any = 9, dy: Any = 0) -> alt.Chart:
     return chart.mark_text(align=align, dx=dx, dy=dy).encode(x=alt.X(f"{field}:Q"), text=alt.Text("_text:N"))
 
 
+def _shapes(chart: alt.Chart, x: Any, palette: Palette, legend: bool = False, **mark: Any) -> alt.Chart:
+    points = chart.mark_point(filled=True, opacity=1, **mark)
+    return points.encode(x=x, color=palette.colour(legend), shape=palette.shape(legend))
+
+
 def amounts(
     look: Look, palette: Palette, axis: str | None, grouped: bool = True, top: float | None = None, legend: bool = False
 ) -> Any:
     """rows: _label, _series, _value, _text. The class's shape stands at each bar's foot, so a zero shows too."""
-    base = _grouped(look, palette, grouped)
+    base, trim = _grouped(look, palette, grouped)
     x = measure(alt.X, "_value", axis, domain=[0, top] if top else alt.Undefined)
-    coloured = base.encode(color=palette.colour(legend))
-    feet = coloured.mark_point(filled=True, opacity=1, size=look.size(60)).encode(
-        x=alt.XDatum(0), shape=palette.shape(legend)
+    return alt.layer(
+        base.mark_bar(opacity=0.75).encode(x=x, color=palette.colour(legend)),
+        _shapes(trim, alt.XDatum(0), palette, legend, size=look.size(60)),
+        _beside(base, "_value"),
     )
-    return alt.layer(coloured.mark_bar(opacity=0.75).encode(x=x), feet, _beside(base, "_value"))
 
 
 def sums(look: Look, palette: Palette, axis: str | None, grouped: bool = True) -> Any:
     """rows: _label, _series, _u, _value, _text: a grey bar for u, and the count stacked on it up to û."""
-    base = _grouped(look, palette, grouped)
-    prior = base.mark_bar(color=GREY, opacity=0.55).encode(x=measure(alt.X, "_u", axis))
-    counts = base.mark_bar().encode(x=alt.X("_u:Q"), x2=alt.X2("_value:Q"), color=palette.colour())
-    ends = base.mark_point(filled=True, opacity=1, size=look.size(40), xOffset=8)
-    ends = ends.encode(x=alt.X("_value:Q"), color=palette.colour(), shape=palette.shape())
-    return alt.layer(prior, counts, ends, _beside(base, "_value", dx=16))
+    base, trim = _grouped(look, palette, grouped)
+    return alt.layer(
+        base.mark_bar(color=GREY, opacity=0.55).encode(x=measure(alt.X, "_u", axis)),
+        base.mark_bar().encode(x=alt.X("_u:Q"), x2=alt.X2("_value:Q"), color=palette.colour()),
+        _shapes(trim, alt.X("_value:Q"), palette, size=look.size(40), xOffset=8),
+        _beside(base, "_value", dx=16),
+    )
 
 
 def signed_rows(
@@ -79,27 +86,23 @@ def signed_rows(
 
 def signed(look: Look, palette: Palette, axis: str | None, grouped: bool = True, legend: bool = True) -> Any:
     """rows: _label, _series and `signed_rows`. Weights with their intervals, or the steps of a waterfall."""
-    base = _grouped(look, palette, grouped)
-    coloured = base.encode(color=palette.colour(legend))
+    (base, trim), colour = _grouped(look, palette, grouped), palette.colour(legend)
+    # A domain of its own, since Vega warns when it has to measure a layer that a filter has emptied.
+    x = measure(
+        alt.X, "_start", axis, nice=False, domain=[alt.expr(f"data('rows')[0].{end}") for end in ("_least", "_most")]
+    )
     faint = either(alt.OpacityValue, "_infinite", 0.55, 1)
-    bars = coloured.mark_bar().encode(x=measure(alt.X, "_start", axis, nice=False), x2=alt.X2("_end:Q"), opacity=faint)
-    tips = coloured.mark_point(filled=True, opacity=1, size=look.size(520), shape="triangle-right").encode(
-        x=alt.X("_end:Q"), angle=either(alt.AngleValue, "_left", 180, 0)
-    )
-    whiskers = base.mark_rule(color=INK, opacity=0.6, strokeWidth=look.size(1.2)).encode(
-        x=alt.X("_low:Q"), x2=alt.X2("_high:Q")
-    )
-    feet = coloured.mark_point(filled=True, opacity=1, size=look.size(50)).encode(
-        x=alt.X("_start:Q"), shape=palette.shape(legend)
-    )
+    arrows = base.transform_filter("datum._infinite").encode(angle=either(alt.AngleValue, "_left", 180, 0))
+    whiskers = base.transform_filter("datum._lifted").encode(x=alt.X("_low:Q"), x2=alt.X2("_high:Q"))
     lift = f"datum._lifted ? {-look.size(6)} : 0"  # clear of the interval's line
     gap = "(datum._left ? -1 : 1) * (datum._infinite ? 16 : 4)"
     return alt.layer(
-        bars,
-        tips.encode(opacity=either(alt.OpacityValue, "_infinite", 1, 0)),
-        whiskers,
-        *[feet] * grouped,
-        alt.Chart(base.data).mark_rule(opacity=0).encode(x=alt.X("_least:Q"), x2=alt.X2("_most:Q"), y=alt.YValue(0)),
+        base.mark_bar().encode(x=x, x2=alt.X2("_end:Q"), color=colour, opacity=faint),
+        arrows.mark_point(filled=True, opacity=1, size=look.size(520), shape="triangle-right").encode(
+            x=alt.X("_end:Q"), color=colour
+        ),
+        whiskers.mark_rule(color=INK, opacity=0.6, strokeWidth=look.size(1.2)),
+        *[_shapes(trim, alt.X("_start:Q"), palette, legend, size=look.size(50))] * grouped,
         _beside(base, "_end", alt.expr("datum._left ? 'right' : 'left'"), alt.expr(gap), alt.expr(lift)),
         once().mark_rule(color=INK, opacity=0.5).encode(x=alt.XDatum(0)),
     )

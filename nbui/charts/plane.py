@@ -27,7 +27,8 @@ class Side(NamedTuple):
 def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None = None) -> Any:
     """rows: _x, _y, _series, _size, and _text on a grid. Optional frames:
 
-    shade (_picture); cells (_x, _x2, _y, _y2, _text); lines (_x, _y, _line, _order, _model); guides (_x, _x2, _y, _y2).
+    shade (_picture); cells (_x, _x2, _y, _y2, _text); lines (_x, _y, _line, _order, _model); guides (_x, _x2, _y, _y2);
+    earlier: more rows.
     """
     frames, layers = dict(look.tips), []
     place = {"x": x.encode(alt.X), "y": y.encode(alt.Y)}
@@ -42,13 +43,13 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
         layers.append(cells.mark_text(align="left", baseline="bottom", dx=4, dy=-3).encode(text=alt.Text("_text:N")))
     if "guides" in frames:
         layers.append(look.on("guides").mark_rule(color=GREY, strokeDash=[4, 3]).encode(**place, **ends))
-    points = look.on().encode(**place)
     size = alt.Size("_size:Q", scale=alt.Scale(domain=[0, 1], range=[0, look.size(look.size(1))]), legend=None)
-    marks = points.mark_point(filled=True, opacity=0.9, clip=bool(x.limits))
-    layers.append(marks.encode(color=palette.colour(), shape=palette.shape(), size=size))
+    for frame in ("earlier", "rows") if "earlier" in frames else ("rows",):
+        marks = look.on(frame).mark_point(filled=True, opacity=0.9, clip=bool(x.limits))
+        layers.append(marks.encode(color=palette.colour(), shape=palette.shape(), size=size, **place))
     if "cells" in frames:
         lift = alt.expr(f"-sqrt(datum._size) * {look.size(0.55)} - 7")
-        layers.append(points.mark_text(dy=lift).encode(text=alt.Text("_text:N")))
+        layers.append(look.on().mark_text(dy=lift).encode(text=alt.Text("_text:N"), **place))
     if "lines" in frames:
         lines = look.on("lines").encode(detail=alt.Detail("_line:N"), order=alt.Order("_order:Q"), **place)
         if models:

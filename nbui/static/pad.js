@@ -17,20 +17,23 @@ function createPad(root, { reach, brushes, most }) {
   const find = (selector) => root.querySelector(selector);
   const svg = find("svg");
   const { history } = kept;
-  let points = kept.points, version, send, brush = 0, last = null, sentAt = 0, sent, cursor = [0.5, 0.5];
+  let points = kept.points, shown = [], version, send, brush = 0, last = null, sentAt = 0, sent, cursor = [0.5, 0.5];
 
   const toPad = ([x, y]) => [(x / reach + 1) / 2, (1 - y / reach) / 2];
   const fromPad = ([u, v]) => [(2 * u - 1) * reach, (1 - 2 * v) * reach].map((x) => Math.round(x * 1000) / 1000);
   const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
+  function mark(point) {
+    const [u, v] = toPad(point), [, colour, glyph] = brushes[point[2]];
+    return `<text x="${u * 100}" y="${v * 100}" fill="${colour}">${glyph}</text>`;
+  }
+
   function draw() {
-    kept.points = points;
-    find(".points").innerHTML = points
-      .map((point) => {
-        const [u, v] = toPad(point), [, colour, glyph] = brushes[point[2]];
-        return `<text x="${u * 100}" y="${v * 100}" fill="${colour}">${glyph}</text>`;
-      })
-      .join("");
+    // Laying out every point again would hold up the stroke.
+    const added = shown.every((point, i) => point === points[i]);
+    if (!added) find(".points").replaceChildren();
+    find(".points").insertAdjacentHTML("beforeend", points.slice(added ? shown.length : 0).map(mark).join(""));
+    kept.points = shown = points;
     find(".undo").disabled = !history.length;
     find(".clear").disabled = !points.length;
     find(".count").textContent = `${points.length} points${points.length >= most ? ": the pad is full" : ""}`;

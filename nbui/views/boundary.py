@@ -21,6 +21,7 @@ from nbui.views.parts import MAIN, has_variances
 from nbui.views.planes import axes, candidates, plane_of, surface_of
 
 MOST_POINTS = 600
+BATCH = 25
 JITTER_SEED = 2**40  # no seed of a draw, which would tie a point's offset to its class
 
 
@@ -81,12 +82,15 @@ def _shade(lab: Lab, surface: Surface) -> dict[str, Any]:
     return {"_picture": [pictures.picture(colours[surface.winner][::-1], 0.28 * lead[::-1])]}
 
 
-def panel(lab: Lab, model: str | None, height: int, most: int = MOST_POINTS) -> None:
-    """One model's shading and line; or, for None, every model's line."""
+def panel(lab: Lab, model: str | None, height: int, most: int = MOST_POINTS, growing: bool = False) -> None:
+    """One model's shading and line; or, for None, every model's line. `growing` is for rows that are being added to."""
     flat, drawn = plane_of(lab), models(lab) if model is None else [model]
     rows = lab.cached("points", [lab.star.counting, axes(lab), lab.shown, most], lambda: points(lab, flat, most))
     surfaces = {name: surface_of(lab, name) for name in drawn}
     more = {"lines": _lines(surfaces)}
+    if growing and not flat.discrete:  # the browser draws only the frames that have changed
+        settled = max(len(rows) - 1, 0) // BATCH * BATCH
+        more["earlier"], rows = rows.iloc[:settled], rows.iloc[settled:]
     if model:
         more["shade"] = _shade(lab, surfaces[model])
     if flat.discrete:

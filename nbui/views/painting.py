@@ -78,9 +78,11 @@ def _invitation(lab: Lab, painted: bool) -> None:
 def _boundaries(lab: Lab, places: Sequence[Any]) -> None:
     try:
         lab.require_features()
+        for model in boundary.models(lab):  # fitted first, so that the charts reach the browser together
+            planes.surface_of(lab, model)
         for place, model in zip(places, boundary.models(lab), strict=True):
             with place:
-                boundary.panel(lab, model, 400)
+                boundary.panel(lab, model, 400, growing=True)
     except InputError as error:
         too_few = error.option == "data"
         with places[0]:
