@@ -108,6 +108,7 @@ def main() -> None:
     only = parser.parse_args().only
     bare = [NBLAB.with_name("streamlit"), "run", ROOT / "benchmarks/bare_page.py"]
     with (
+        redirect_stdout(None),  # the servers' logs
         chromium() as browser,
         serve(*bare, port_flag="--server.port", cwd=ROOT, env=os.environ | UNEMBEDDED) as peer,
         tempfile.TemporaryDirectory() as folder,
@@ -127,7 +128,7 @@ def main() -> None:
 
         ours, theirs = {}, []
         for i, (name, address, file, target) in enumerate(case for case in cases(big_file(folder)) if only in case[0]):
-            with redirect_stdout(None), serve() as url:
+            with serve() as url:
                 ours[name] = measure(url + address, file), target
             print(f"{name}: {ours[name][0]:.0f} ms", file=sys.stderr)
             theirs += [measure(peer)] if i % 4 == 0 else []

@@ -147,7 +147,7 @@ async def crowd(script: str, visitors: int, seconds: int) -> tuple[float, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=40)
-    parser.add_argument("--seconds", type=int, default=180)
+    parser.add_argument("--seconds", type=int, default=480)
     options = parser.parse_args()
     print("| Page | Runs | Median, ms | 95th, ms | Errors | Saw the wrong data | Memory over the run, MB |")
     print("|---|--:|--:|--:|--:|--:|---|")

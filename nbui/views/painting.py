@@ -1,6 +1,7 @@
 """A pad to paint points on, and the boundaries that follow them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -78,8 +79,6 @@ def _invitation(lab: Lab, painted: bool) -> None:
 def _boundaries(lab: Lab, places: Sequence[Any]) -> None:
     try:
         lab.require_features()
-        for model in boundary.models(lab):  # fitted first, so that the charts reach the browser together
-            planes.surface_of(lab, model)
         for place, model in zip(places, boundary.models(lab), strict=True):
             with place:
                 boundary.panel(lab, model, 400, growing=True)
@@ -95,6 +94,10 @@ def studio(lab: Lab) -> None:
     ours = name in own if name == PAINTED else name in EXAMPLES and EXAMPLES[name].generated
     source = lab.source if ours else own.get(PAINTED)
     points = points_of(source.frame) if source else []
+    # Fitted first, since the browser goes over the page again for each element that arrives alone.
+    with suppress(InputError):
+        for model in boundary.models(lab) if ours else ():
+            planes.surface_of(lab, model)
     places = st.columns([1.1, *[1] * len(boundary.models(lab))] if ours else [1.1, 2])
     with places[0]:
         # The pad owns its points while they are painted, and takes ours only when they came from elsewhere.
