@@ -79,13 +79,13 @@ class Predictions:
     def log_odds(self, k: int) -> Floats:
         """Of class k against the rest, for the scored rows."""
         log_proba = self.log_proba[self.scored]
-        return log_proba[:, k] - np.logaddexp.reduce(np.delete(log_proba, k, axis=1), axis=1)
+        return log_proba[:, k] - np.logaddexp.reduce(log_proba[:, np.arange(len(self.classes)) != k], axis=1)
 
     @property
     def auc(self) -> float:
         """The mean over classes of the one-against-rest area under the ROC curve; NaN if only one class occurs."""
         truth, areas = self.truth[self.scored], []
-        present = np.unique(truth)
+        present = np.flatnonzero(np.bincount(truth))
         for k in present[1:] if len(self.classes) == 2 else present if len(present) > 1 else ():
             odds = self.log_odds(k).round(9)
             ours, others = odds[truth == k], np.sort(odds[truth != k])

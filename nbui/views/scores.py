@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from nbcore import InputError
-from nbcore.evaluation.contest import MEASURES, SIGNIFICANT, sign_test, summary
+from nbcore.evaluation.contest import SIGNIFICANT, sign_test, summary
 from nbcore.evaluation.scores import Predictions
 from nbcore.factors import FAMILIES
 from nbcore.kinds import Kind
@@ -17,7 +17,7 @@ from nbui.charts.style import BASELINE, LOGISTIC, NAIVE, TAN, Palette, keyed
 from nbui.draw import draw
 from nbui.formats import count, number, percent
 from nbui.lab import Lab
-from nbui.text import aside, b, note, prose, say, table
+from nbui.text import aside, b, note, say
 from nbui.views.held_out import of_each, predictions
 from nbui.views.parts import tall
 
@@ -52,27 +52,24 @@ def _verdict(results: dict[str, Predictions]) -> str:
     return text
 
 
-def score_table(lab: Lab, results: dict[str, Predictions], palette: Palette) -> None:
-    """The four measures with their spread, as a table and as bars."""
-    records = []
+def _bars(lab: Lab, results: dict[str, Predictions], palette: Palette, verdict: str) -> None:
+    """The verdict, over the four measures with their spread."""
+    records, texts = [], []
     for model, result in results.items():
-        measured = lab.data.memo.get(f"summary of {model}", result, partial(summary, result))
-        records += [(model, TITLES[name], *measured[name]) for name in MEASURES]
-
-    texts = [_written(measure, score) for _, measure, score, _ in records]
-    spreads = [f" ± {_written(measure, spread)}" if np.isfinite(spread) else "" for _, measure, _, spread in records]
-    if prose():  # a projector has room for only the bars
-        cells = np.char.add(texts, spreads).reshape(len(results), -1)
-        table(["held out", *TITLES.values()], ([model, *line] for model, line in zip(results, cells, strict=True)))
+        for name, (score, spread) in lab.data.memo.get(f"summary of {model}", result, partial(summary, result)).items():
+            records.append((model, TITLES[name], score, spread))
+            text = " ± ".join(_written(name, x) for x in ((score, spread) if np.isfinite(spread) else (score,)))
+            texts.append(f"{text} (off the scale)" if score > LONGEST else text)
     frame: dict[str, Any] = dict(zip(("model", "measure", "score", "spread"), zip(*records, strict=True), strict=True))
     frame |= {
         "_series": frame["model"],
         "_label": keyed(measure.replace("log loss", "log loss (lower is better)") for measure in frame["measure"]),
         "_value": np.nan_to_num(frame["score"]).clip(max=LONGEST),
-        "_text": [f"{t} (off the scale)" if x > LONGEST else t for t, x in zip(texts, frame["score"], strict=True)],
+        "_text": texts,
     }
+    say(verdict)
     chart = partial(bars.amounts, palette=palette, axis="held-out score", legend=True)
-    draw(chart, "Scores", frame, tall(lab, len(texts), 15, 75))
+    draw(chart, "Scores", frame, tall(lab, len(texts), 16 if lab["projector"] else 19, 75))
 
 
 def _written(measure: str, x: float) -> str:
@@ -81,8 +78,7 @@ def _written(measure: str, x: float) -> str:
 
 def contest(lab: Lab) -> None:
     results = of_each(lab) | {BASELINE: predictions(lab, BASELINE)}
-    say(_verdict(results))
-    score_table(lab, results, Palette.of_models(results))
+    _bars(lab, results, Palette.of_models(results), _verdict(results))
     with controls.row():
         split_options(lab)
     cautions(lab, results)
@@ -125,7 +121,7 @@ def text_models(lab: Lab) -> None:
         raise InputError(refusals[0])
     (first, best), (second, next_best) = list(results.items())[:2]
     margin = "clearly ahead of" if sign_test(best, next_best)[2] < SIGNIFICANT else "within the noise of"
-    say(f"{b(first)} has the best held-out accuracy, {b(percent(best.accuracy))}, {margin} {second}.")
-    score_table(lab, results, Palette.of_classes(list(variants)).only(results))
+    verdict = f"{b(first)} has the best held-out accuracy, {b(percent(best.accuracy))}, {margin} {second}."
+    _bars(lab, results, Palette.of_classes(list(variants)).only(results), verdict)
     controls.button(f"Use {first}", changes[first])
     note(*refusals)
