@@ -9,7 +9,7 @@ sys.path.insert(0, str(DOCS.parent / "tests"))
 from serving import chromium, serve, visit  # noqa: E402
 
 with chromium() as browser, serve() as url:
-    page = browser.new_page(viewport={"width": 1366, "height": 730})
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
     visit(page, url)
     page.wait_for_timeout(1500)
     page.screenshot(path=DOCS / "screenshot.png")

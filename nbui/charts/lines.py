@@ -74,7 +74,9 @@ def curves(
         rules = look.on("rules").encode(x=place["x"])
         side = "scale('x', datum._x) > width * 0.6"
         text: dict[str, Any] = {"align": alt.expr(f"{side} ? 'right' : 'left'"), "dx": alt.expr(f"{side} ? -4 : 4")}
-        layers.append(rules.mark_rule(color=INK, opacity=0.55, strokeDash=[4, 3], strokeWidth=look.size(1)))
+        end = alt.expr(f"max(datum._level, 0) * {look.size(15)}")  # a line ends at its own label
+        line = rules.mark_rule(color=INK, opacity=0.55, strokeDash=[4, 3], strokeWidth=look.size(1), y=end)
+        layers.append(line.encode(y2=alt.Y2Value("height")))
         layers.append(
             rules.mark_text(
                 y=alt.expr(f"(datum._level < 0 ? height : 8) + datum._level * {look.size(15)}"), **text

@@ -28,12 +28,15 @@ def second_file(lab: Lab) -> None:
         if file := st.session_state["second file"]:
             own["second"] = uploads.Arrival(file.name, file.getvalue())
             own["scored"] = Memo(1)
+        else:
+            own.pop("second", None)
 
     about = "Columns are matched by name. If the file has the class column, the predictions are scored too."
-    st.file_uploader("New rows to classify", key="second file", on_change=take, help=about)
+    given = st.file_uploader("New rows to classify", key="second file", on_change=take, help=about)
     if not (second := own.get("second")):
         say(f"Upload rows with the columns of {b(lab.source.title)}, and download them with a prediction for each.")
         return
+    aside(not given and f"{second.name} is still in use. Upload another file to replace it.")
     try:
         with lab.busy("Reading the file"):
             second.table = second.table or read_table(second.content, **second.options)

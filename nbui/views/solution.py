@@ -63,22 +63,22 @@ def _called(lab: Lab) -> int:
 
 
 def _strongest(lab: Lab) -> str:
-    """In a long solution, the factor that does most for the winner."""
-    worked, (k, j) = lab.solution, lab.solution.ranking[:2]
+    """In a long solution, the factor that does most for the class that the row is called."""
+    worked, k = lab.solution, _called(lab)
+    j = next(other for other in worked.ranking if other != k)
     if len(worked.lines) <= MOST_PRODUCT or not np.isfinite(worked.joint[[k, j]]).all():
         return ""
     line = max(worked.lines, key=lambda line: line.log[k] - line.log[j])
     what, times = "the prior" if line.column is None else line.label, from_log(line.log[k] - line.log[j], 3)
-    return (
-        f"The lead of {lab.names[k]} over {lab.names[j]} owes most to {b(what)}, which multiplies the odds by {times}."
-    )
+    return f"What speaks most for {lab.names[k]}, over {lab.names[j]}, is {b(what)}: it multiplies the odds by {times}."
 
 
 def _threshold(lab: Lab) -> str:
     if not lab.threshold:
         return ""
+    name, p = lab.names[lab.sought], chance(lab.solution.log_proba, lab.sought)
     called = b(lab.names[_called(lab)])
-    return f"Your threshold of {lab['threshold']:g} for {lab.names[lab.sought]} calls it {called}."
+    return f"As p({name}) is {p}, your threshold of {lab['threshold']:g} for {name} calls it {called}."
 
 
 def _credible(lab: Lab, k: int) -> str:

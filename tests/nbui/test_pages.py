@@ -168,6 +168,12 @@ def test_one_family_for_all_numbers_leaves_an_ignored_column_out():
     assert "3 features" in text(go(app, "overview"))
 
 
+def test_the_explanation_is_of_the_class_that_the_threshold_calls():
+    link = {"data": "cancer", "row": 1, "find": "benign"}  # a plainly malignant tumour
+    assert "speaks most for malignant" in text(visit("predict", **link))
+    assert "speaks most for benign" in text(visit("predict", threshold=0, **link))
+
+
 def test_errors_are_counted_at_the_threshold():
     page = text(visit("compare", data="tennis", view="errors", find="No", threshold=0))
     assert "gets 9 of 14 rows wrong" in page  # every day is called No, and nine are Yes
