@@ -42,7 +42,8 @@ def _also_set(lab: Lab) -> None:
     """Settings that change the numbers, but whose controls are out of sight."""
     hidden = [PARAM_OF[a] for a in lab.arguments if a not in ("alpha", "tan", "tan_root", "tan_penalty")]
     if chosen := [name for name in PARAMS if name in hidden and name in lab.choices]:
-        note(f"Also set: {listing(describe(name, lab[name]) for name in chosen)}.")
+        fitting = {**lab.choices, **lab.rejected}  # without the parts that do not fit this data
+        note(f"Also set: {listing(describe(name, fitting[name]) for name in chosen)}.")
 
 
 def _dataset(lab: Lab) -> None:
