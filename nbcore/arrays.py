@@ -25,7 +25,10 @@ def log(p: Any) -> Floats:
 
 def ratio(top: Any, bottom: Any, otherwise: Any = 0.0) -> Floats:
     """top / bottom where bottom is positive."""
-    return np.where(bottom > 0, top / np.where(bottom > 0, bottom, 1), otherwise)
+    positive = np.greater(bottom, 0)
+    if positive.all():
+        return np.asarray(top / bottom)
+    return np.where(positive, top / np.where(positive, bottom, 1), otherwise)
 
 
 def standardised(x: Floats, origin: Any, unit: Any, out: Floats | None = None) -> Floats:

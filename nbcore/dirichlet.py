@@ -42,6 +42,8 @@ class CountTable:
 
     @cached_property
     def used(self) -> Floats:
+        if not self.borrowed.any():
+            return self.counts
         return np.where(self.borrowed[:, None, None], self.counts.sum(axis=0), self.counts)
 
     @cached_property

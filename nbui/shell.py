@@ -21,6 +21,8 @@ PROJECTOR = f"<style>{(STATIC / 'projector.css').read_text('utf-8')}</style>"
 PATIENCE = 0.3  # seconds before work shows its progress, and between updates
 # The browser draws charts only once it has dealt with all that it was sent, so the sidebar and the address wait.
 HEAD_START = 0.12
+# Streamlit sends nothing while a script holds the GIL. Told early that a run has begun, the browser works beside it.
+HANDOVER = 0.002
 
 
 @contextmanager
@@ -36,6 +38,7 @@ def page(
     title = question if isinstance(question, str) else question(Lab(visitor.choices))
     st.html(f'{"" if prose() else PROJECTOR}<h1 class="nb">{html(title)}</h1>')
     messages = st.container(key="messages")
+    sleep(HANDOVER)
     busy = _busy(messages)
     uploads.receive(visitor, busy)
     lab = Lab(visitor.choices, visitor.own, busy)

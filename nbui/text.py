@@ -40,7 +40,7 @@ def _paragraph(parts: Iterable[Any], kind: str, role: str = "", between: str = "
 
 
 def say(*sentences: Any, formula: str = "") -> None:
-    """What stands above a chart, perhaps beside its formula."""
+    """What stands above a chart, perhaps beside its formula. One without numbers need not be typeset on each run."""
     if not formula:
         _paragraph(sentences, "lead")
         return

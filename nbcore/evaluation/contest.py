@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtr
 
-from nbcore.arrays import Ints
+from nbcore.arrays import Floats, Ints, ratio
 from nbcore.estimator import Classifier
 from nbcore.evaluation.folds import Progress, Trial, assign, quiet, stratified
 from nbcore.evaluation.scores import Predictions
@@ -14,7 +14,6 @@ from nbcore.model import NaiveBayes
 from nbcore.rows import Coded, Rows
 from nbcore.threads import one_thread
 
-MEASURES = ("accuracy", "balanced_accuracy", "log_loss", "auc")
 SIGNIFICANT = 0.05
 MOST_FOLDS = 20
 
@@ -56,9 +55,20 @@ def summary(result: Predictions) -> dict[str, tuple[float, float]]:
     """
     by_fold = result.fold.max() < MOST_FOLDS
     fold = result.fold if by_fold else stratified(Coded(result.truth, result.classes), 10, 0)
-    parts, found = [result[fold == held] for held in np.unique(fold)], {}
-    for name in MEASURES:
-        values = np.array([getattr(part, name) for part in parts])
+    fold = np.unique(fold, return_inverse=True)[1]
+
+    def means(values: Any) -> Floats:
+        totals, sizes = (np.bincount(fold[result.scored], w, fold.max() + 1) for w in (values, None))
+        return ratio(totals, sizes, np.nan)
+
+    measures = {
+        "accuracy": means(result.right),
+        "balanced_accuracy": result.balanced_accuracies(fold),
+        "log_loss": means(result.losses),
+        "auc": result.aucs(fold),
+    }
+    found = {}
+    for name, values in measures.items():
         known = values[~np.isnan(values)]
         score = known.mean() if name == "auc" and by_fold and len(known) == len(values) else getattr(result, name)
         found[name] = float(score), float(known.std(ddof=1)) if len(known) > 1 and np.isfinite(known).all() else np.nan

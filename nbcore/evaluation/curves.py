@@ -28,14 +28,18 @@ def at_cuts(result: Predictions, k: int, cuts: Floats) -> pd.DataFrame:
     return pd.DataFrame(_rates(hits, alarms, int(positive.sum()), int((~positive).sum())))
 
 
+def _at_thresholds(result: Predictions, k: int, thresholds: Floats) -> pd.DataFrame:
+    return at_cuts(result, k, (log(thresholds) - log(1 - thresholds)).round(9))
+
+
 def at_threshold(result: Predictions, k: int, threshold: float) -> pd.Series:
-    return at_cuts(result, k, np.array([log(threshold) - log(1 - threshold)]).round(9)).iloc[0]
+    return _at_thresholds(result, k, np.array([threshold])).iloc[0]
 
 
 def balanced_threshold(result: Predictions, k: int) -> float:
     """The whole percentage that is best for balanced accuracy, class k against the rest; of equals, the nearest ½."""
     grid = np.array(sorted(range(1, 100), key=lambda i: abs(i - 50))) / 100
-    rates = at_cuts(result, k, (log(grid) - log(1 - grid)).round(9))
+    rates = _at_thresholds(result, k, grid)
     return float(grid[(rates["recall"] - rates["false_rate"]).round(12).argmax()])
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Ints
+from nbcore.arrays import Flags, Floats, Ints, ratio
 from nbcore.posterior import decide, decide_at
 
 
@@ -72,9 +72,14 @@ class Predictions:
     @property
     def balanced_accuracy(self) -> float:
         """The mean recall of the classes that occur."""
-        table = self.confusion()
-        sizes = table.sum(axis=1)
-        return float(np.mean(table.diagonal()[sizes > 0] / sizes[sizes > 0]))
+        return float(self.balanced_accuracies(np.zeros_like(self.truth))[0])
+
+    def balanced_accuracies(self, group: Ints) -> Floats:
+        """Within each group of rows, numbered from 0; NaN for one with no scored row."""
+        shape = int(group.max()) + 1, len(self.classes)
+        cells = np.ravel_multi_index((group[self.scored], self.truth[self.scored]), shape)
+        hits, sizes = (np.bincount(cells, w, shape[0] * shape[1]).reshape(shape) for w in (self.right, None))
+        return ratio(ratio(hits, sizes).sum(axis=1), (sizes > 0).sum(axis=1), np.nan)
 
     def log_odds(self, k: int) -> Floats:
         """Of class k against the rest, for the scored rows."""
@@ -84,11 +89,20 @@ class Predictions:
     @property
     def auc(self) -> float:
         """The mean over classes of the one-against-rest area under the ROC curve; NaN if only one class occurs."""
-        truth, areas = self.truth[self.scored], []
-        present = np.flatnonzero(np.bincount(truth))
-        for k in present[1:] if len(self.classes) == 2 else present if len(present) > 1 else ():
-            odds = self.log_odds(k).round(9)
-            ours, others = odds[truth == k], np.sort(odds[truth != k])
-            beaten = np.searchsorted(others, ours, "left") + np.searchsorted(others, ours, "right")  # a tie is half
-            areas.append(beaten.mean() / 2 / len(others))
-        return float(np.mean(areas)) if areas else np.nan
+        return float(self.aucs(np.zeros_like(self.truth))[0])
+
+    def aucs(self, group: Ints) -> Floats:
+        """Within each group of rows, numbered from 0."""
+        size, n = int(group.max()) + 1, len(group)
+        truth, floor = self.truth[self.scored], group[self.scored].astype(np.int64) * n
+        areas, classes = np.zeros(size), np.zeros(size)
+        for k in [1] if len(self.classes) == 2 else np.unique(truth):
+            # Ranks, lifted so that each group's lie above those of the group before.
+            ranks = floor + np.unique(self.log_odds(k).round(9), return_inverse=True)[1]
+            ours, others = np.sort(ranks[truth == k]), np.sort(ranks[truth != k])
+            own, starts = ours // n, others.searchsorted(np.arange(size + 1) * n)
+            beaten = (others.searchsorted(ours) + others.searchsorted(ours, "right")) / 2 - starts[own]  # a tie is half
+            pairs = np.bincount(own, minlength=size) * np.diff(starts)
+            areas += ratio(np.bincount(own, beaten, size), pairs)
+            classes += pairs > 0
+        return ratio(areas, classes, np.nan)

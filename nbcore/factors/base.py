@@ -162,7 +162,7 @@ class Counted(Factor):
         return self.logged(self.table.probability)
 
     def logged(self, p: Floats) -> Floats:
-        return log(np.where(p > 0, p, self.settings.zero_probability))
+        return np.log(p) if (p > 0).all() else log(np.where(p > 0, p, self.settings.zero_probability))
 
     def left_out(self, column: Name, label: str, why: str, word: str | None = None) -> Evidence:
         return Evidence(column, label, np.zeros(len(self.counts)), left_out=why, word=word)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Ints, Name, log, spans
+from nbcore.arrays import FAR, Flags, Floats, Ints, Name, log, spans
 from nbcore.dependence import Dependence, direct
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.levels import Levels
@@ -62,7 +62,7 @@ class Tree(Factor):
         for i in reversed(range(len(self.nodes))):
             table, code = np.exp(self.nodes[i].log_table), codes[i][:, None]
             belief = log((code < 0) | (code == np.arange(table.shape[2]))).astype(float) + below.pop(i, 0)
-            top = np.nan_to_num(belief.max(axis=-1, keepdims=True), neginf=0)
+            top = belief.max(axis=-1, keepdims=True, initial=-FAR)  # finite even where all is ruled out
             message = log(np.exp(belief - top) @ table.transpose(0, 2, 1)) + top
             below[self.above[i]] = below.get(self.above[i], 0) + message
         return below[None][:, :, 0]

@@ -1,5 +1,6 @@
 """Colours, sizes and the encodings that all charts share."""
 
+import json
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -87,7 +88,9 @@ class Look:
     def on(self, frame: str = "rows") -> alt.Chart:
         """A chart over one of the frames, with its tooltip."""
         chart, fields = alt.Chart(alt.NamedData(frame)), dict(self.tips)[frame]
-        return chart.encode(tooltip=[alt.Tooltip(field=field, type="nominal") for field in fields]) if fields else chart
+        # The cells are text already. Vega-Lite's own formatting would be interpreted for each of them, on every redraw.
+        pairs = ", ".join(f"{name}: datum[{name}]" for name in map(json.dumps, fields))
+        return chart.encode(tooltip=alt.TooltipValue(alt.expr(f"{{{pairs}}}"))) if fields else chart
 
 
 def finish(chart: Any, look: Look) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from nbcore.factors import IGNORE
@@ -77,23 +76,21 @@ def picture(
     x = first + depth * min(0.12, 0.68 / depth.max(initial=1))
     y = (np.arange(len(names)) + 0.5) / max(len(names), 1)
     place = dict(zip(names, zip(x, y, strict=True), strict=True))
-    nodes = pd.DataFrame(
-        {
-            "node": [lab.target, *titles],
-            "parent feature": ["", *(parents[name] or "" for name in names)],
-            "_x": [0.04, *x],
-            "_y": [0.5, *y],
-            "_symbol": ["y", *("" if crowded else f"x{number[name]}" for name in names)],
-            "_text": [
-                formats.cut((captions or {}).get(None, lab.target), 16),
-                *(formats.cut(t, 26 if reverse else 44) for t in titles),
-            ],
-            "_key": ["", *names],
-            "_class": [True, *[False] * len(names)],
-            "_off": [False, *(name in off for name in names)],
-            "_picked": [name in picked for name in (None, *names)],
-        }
-    )
+    nodes = {
+        "node": [lab.target, *titles],
+        "parent feature": ["", *(parents[name] or "" for name in names)],
+        "_x": [0.04, *x],
+        "_y": [0.5, *y],
+        "_symbol": ["y", *("" if crowded else f"x{number[name]}" for name in names)],
+        "_text": [
+            formats.cut((captions or {}).get(None, lab.target), 16),
+            *(formats.cut(t, 26 if reverse else 44) for t in titles),
+        ],
+        "_key": ["", *names],
+        "_class": [True, *[False] * len(names)],
+        "_off": [False, *(name in off for name in names)],
+        "_picked": [name in picked for name in (None, *names)],
+    }
     radius = 6 if crowded else CLASS_RADIUS
     gap = CLASS_RADIUS / radius
     arrows = [
@@ -105,7 +102,8 @@ def picture(
         if (parent := parents[name]) and (linked is None or name in linked):
             corner = place[parent][0], place[name][1]
             arrows += [(*place[parent], *corner, True, 1, 0), (*corner, *place[name], True, 0, 1)]
-    edges = pd.DataFrame(arrows, columns=["_x", "_y", "_x2", "_y2", "_strong", "_tail", "_head"])
+    fields = "_x", "_y", "_x2", "_y2", "_strong", "_tail", "_head"
+    edges = {field: [arrow[i] for arrow in arrows] for i, field in enumerate(fields)}
     height = tall(lab, len(names), 14 if crowded else 30, 10, least=min(MAIN - 40, 140 + 40 * len(names)))
     draw(partial(network, pick=on_pick is not None, radius=radius), title, nodes, height, {"arrows": edges}, on_pick)
     if len(names) < len(parents):

@@ -97,11 +97,11 @@ def headline(lab: Lab) -> None:
     top, bag = Entry.of(counts, int(k), int(given), value, ""), model.factor_of(column).bag
     where = f"“{word}”" if word else column if bag else f"{column} = {counts.values[value]}"
     example = f"p({where} | {', '.join(filter(None, [lab.names[k], top.given]))})"
-    smoothed = r"\frac{\text{count} + u}{\text{total} + \Sigma u}"
-    numbers = rf"\frac{{{top.count:.7g} + {top.u:g}}}{{{top.total:.7g} + {top.u_total:.7g}}}"
+    numbers = f"({top.count:.7g} + {top.u:g}) / ({top.total:.7g} + {top.u_total:.7g})"
     say(
-        f"{text} Each bar is a count, smoothed by u: for example {example} is",
-        formula=f"{smoothed} = {numbers} = {formats.latex(top.probability, 3)}",
+        f"{text} Each bar is a count, smoothed by u: for example,",
+        f"{example} = {numbers} = {b(number(top.probability, 3))}.",
+        formula=r"p = \frac{\text{count} + u}{\text{total} + \Sigma u}",
     )
 
 

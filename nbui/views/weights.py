@@ -12,7 +12,7 @@ from nbui import controls
 from nbui.charts import bars, pictures
 from nbui.charts.style import ACCENT, LOGISTIC, NAIVE, Palette, keyed, two_ways
 from nbui.draw import draw
-from nbui.formats import latex, listing, number
+from nbui.formats import listing, number
 from nbui.lab import Lab
 from nbui.text import aside, b, legend, note, say
 from nbui.views.parts import image_shape, picture_rows, tall
@@ -52,10 +52,11 @@ def two_classes(lab: Lab) -> None:
     terms = weights.chosen(values, 7 if lab["projector"] else 12)
     top = weights.chosen(np.where(np.append(weights.terms.role == "square", False), 0, values), 1)[0]
     say(
-        f"The log-odds of {b(lab.names[k])} against {b(lab.names[j])} are a sum.",
+        f"The log-odds of {b(lab.names[k])} against {b(lab.names[j])} are a sum,",
+        f"which starts from b = {b(number(values[-1], 3))}.",
         f"Naive Bayes gives {b(weights.labels[top])} a weight of {b(number(values[top], 3, True))};",
         f"logistic regression gives it {b(number(rival[top], 3, True))}.",
-        formula=rf"\text{{log-odds}} = w \cdot x + b, \ \ b = {latex(values[-1], 3)}",
+        formula=r"\text{log-odds} = w \cdot x + b",
     )
     sizes = np.abs(np.concatenate([values[terms], rival[terms], [1]]))
     biases = np.abs([values[-1], rival[-1]])
