@@ -1,8 +1,10 @@
 """The list of pages."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from nbui import navigation
+from nbui.relay import relayed
 
 GROUPS = {
     "Naive Bayes Lab": ["overview"],
@@ -18,7 +20,7 @@ def main() -> None:
 
 
 # Given a function, Streamlit runs it even on a fresh server's first visit to a deep link.
-app = st.App(main)
+app = st.App(main, middleware=[Middleware(relayed)])
 
 if __name__ == "__main__" and st.runtime.exists():  # run as a plain script, as AppTest does
     main()

@@ -2,7 +2,7 @@
 
 Both servers run with the app's settings, in which runner.postScriptGC is false. Each move sets an α that the server
 has not seen on that page, so no cached answer helps. A time ends at the frame after the last change to any
-chart; where no chart depends on α, at the frame after the run has finished.
+chart; where no chart depends on α, at the frame after the last of the run's passes over the page.
 """
 
 import argparse
@@ -27,6 +27,8 @@ sys.path.insert(0, str(ROOT / "tests"))
 from serving import NBLAB, chromium, serve, visit  # noqa: E402
 
 PAGES = ["", "data", "probabilities", "weights", "dirichlet", "boundary", "predict", "compare", "graph", "lessons"]
+# React reports each of its passes to this object, if it is there from the start.
+HOOK = "window.__REACT_DEVTOOLS_GLOBAL_HOOK__ = { supportsFiber: true, inject: () => 1 }"
 WATCH = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
   const main = document.querySelector('[data-testid="stMain"]');
@@ -36,8 +38,7 @@ WATCH = """() => {
   const drawn = ({ target }) => (target.closest ? target : target.parentElement)?.closest(shown);
   const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform", "href"] };
   new MutationObserver((found) => found.some(drawn) && frame((now) => (end = now))).observe(main, changes);
-  const state = { attributeFilter: ["data-test-script-state"] };
-  new MutationObserver(() => frame((now) => (finish = now))).observe(app, state);
+  __REACT_DEVTOOLS_GLOBAL_HOOK__.onCommitFiberRoot = () => frame((now) => (finish = now));
   addEventListener(window.startsAt, () => { start = performance.now(); end = finish = 0; }, true);
   window.settled = () => (end || finish) && app.dataset.testScriptState == "notRunning"
     && performance.now() - Math.max(end, finish) > 300 && (end || finish) - start;
@@ -56,24 +57,30 @@ def timed(page: Any, start: str, moves: Iterator[Callable[[], None]]) -> float:
     return float(statistics.median(times[1:]))
 
 
+def pause(move: int) -> None:
+    """About 60 ms. Were it exact, every move would meet the screen's next frame after the same wait, of 0 to 17 ms."""
+    time.sleep(0.06 + (move * 0.618 % 1) / 60)
+
+
 def slides(page: Any) -> Iterator[Callable[[], None]]:
-    """Drag the α slider's thumb to each of eleven stops, and let go."""
+    """Drag the α slider's thumb to each of thirteen stops, and let go."""
     slider = page.locator('[data-testid="stSlider"]', has_text="Smoothing α").first
     box = slider.bounding_box()
-    for stop in (1, 13, 2, 12, 3, 11, 4, 10, 5, 9, 6):
+    for stop in (1, 13, 2, 12, 3, 11, 4, 10, 5, 9, 6, 14, 8):
         thumb = slider.locator('[data-testid="stSliderThumbValue"]').bounding_box()
         y = thumb["y"] + thumb["height"] + 6
         page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
         page.mouse.down()
         page.mouse.move(box["x"] + 6 + (box["width"] - 12) * stop / 14, y, steps=2)
-        page.wait_for_timeout(60)
+        pause(stop)
         yield page.mouse.up
 
 
 def dabs(page: Any) -> Iterator[Callable[[], None]]:
     box = page.get_by_role("application").bounding_box()
-    for i in range(11):
+    for i in range(13):
         page.mouse.move(box["x"] + box["width"] * (0.15 + 0.06 * i), box["y"] + box["height"] * 0.2)
+        pause(i)
         yield page.mouse.down
         page.mouse.up()
 
@@ -116,6 +123,7 @@ def main() -> None:
 
         def measure(url: str, file: Path | None = None) -> float:
             with closing(browser.new_page(viewport={"width": 1366, "height": 768})) as page:
+                page.add_init_script(HOOK)
                 visit(page, url, '[data-testid="stSlider"]')
                 if file:
                     page.locator("input[type=file]").first.set_input_files(file)

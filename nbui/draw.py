@@ -47,8 +47,8 @@ def draw(
     tables = {"rows": rows, **(more or {})}
     tips = {name: tuple(c for c in frame if c[0] != "_") for name, frame in tables.items()}
     look = Look(tuple(tips.items()), not prose(), height, caption)
-    frames = state().drawn[title] = {name: _for_browser(frame) for name, frame in tables.items()}
-    spec = _spec(chart.func, look, tuple(chart.keywords.items())) | {"datasets": dict(frames)}
+    frames = {name: _for_browser(frame) for name, frame in tables.items()}
+    spec = _spec(chart.func, look, tuple(chart.keywords.items())) | {"datasets": frames}
     if on_pick:
         key = f"chart {title} {state().choices['data']} {hash(tuple(chart.keywords.items()))}"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from time import monotonic, sleep
+from time import monotonic
 from typing import Any
 
 import streamlit as st
@@ -19,10 +19,6 @@ from nbui.text import aside, html, note, prose
 
 PROJECTOR = f"<style>{(STATIC / 'projector.css').read_text('utf-8')}</style>"
 PATIENCE = 0.3  # seconds before work shows its progress, and between updates
-# The browser draws charts only once it has dealt with all that it was sent, so the sidebar and the address wait.
-HEAD_START = 0.12
-# Streamlit sends nothing while a script holds the GIL. Told early that a run has begun, the browser works beside it.
-HANDOVER = 0.002
 
 
 @contextmanager
@@ -31,27 +27,20 @@ def page(
 ) -> Iterator[Lab]:
     """Run a page's body with the visitor's choices. `prepare` may change them first."""
     visitor = state()
-    body_first = visitor.adjusting  # the sidebar is on screen already
     visitor.enter(name)
     if prepare:
         prepare(visitor)
     title = question if isinstance(question, str) else question(Lab(visitor.choices))
     st.html(f'{"" if prose() else PROJECTOR}<h1 class="nb">{html(title)}</h1>')
     messages = st.container(key="messages")
-    sleep(HANDOVER)
     busy = _busy(messages)
     uploads.receive(visitor, busy)
     lab = Lab(visitor.choices, visitor.own, busy)
-    if not body_first:
-        sidebar.show(lab)
+    sidebar.show(lab)
     with messages:
         uploads.explain(visitor)
     with section(lab):
         yield lab
-    if body_first:
-        if visitor.drawn != visitor.drawn_before:
-            sleep(HEAD_START)
-        sidebar.show(lab)
     with messages:
         _sample_notice(lab)
         visitor.publish(lab.rejected)

@@ -19,8 +19,7 @@ class State:
     shelved: dict[str, dict[str, Any]] = field(default_factory=dict)  # the choices of datasets not in view
     views: dict[str, str] = field(default_factory=dict)  # the view that each page was left in
     tables: dict[str, Any] = field(default_factory=dict)  # how to make the table of each chart drawn in this run
-    drawn: dict[str, Any] = field(default_factory=dict)  # the frames of each of those charts
-    drawn_before: dict[str, Any] = field(default_factory=dict)  # and those of the run before
+    drawn_before: set[str] = field(default_factory=set)  # the titles of the charts of the run before
     page: str | None = None
     address: dict[str, str] | None = None  # what was last written to the address bar
     touched: bool = False  # whether a control caused this run
@@ -62,12 +61,7 @@ class State:
         elif page != self.page:
             self.update({"view": self.views.get(page)})
         self.page, self.touched = page, False
-        self.drawn_before, self.drawn, self.tables = self.drawn, {}, {}
-
-    @property
-    def adjusting(self) -> bool:
-        """Before `enter`: whether a control caused this run, and left the dataset as it was."""
-        return self.touched and (self.address or {}).get("data") == self.choices["data"]
+        self.drawn_before, self.tables = set(self.tables), {}
 
     def publish(self, rejected: Mapping[str, Any]) -> None:
         """At the end of a run: own up to the link's choices that did not fit the data, and write the address.

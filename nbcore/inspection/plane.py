@@ -145,10 +145,11 @@ class Plane:
 
     def points(self, most: int) -> pd.DataFrame:
         """x, y, k, rows. A grid has one point for each cell and class; otherwise a row is a point, up to `most`."""
-        frame = pd.DataFrame({"x": self.x.position, "y": self.y.position, "k": self.classes.codes}).dropna()
-        if self.discrete:
-            return frame.groupby(["x", "y", "k"]).size().rename("rows").reset_index()
-        return frame.iloc[sample_rows(len(frame), most)].assign(rows=1)
+        known = np.flatnonzero(~np.isnan(self.x.position + self.y.position))
+        kept = known if self.discrete else known[sample_rows(len(known), most)]
+        place = {"x": self.x.position[kept], "y": self.y.position[kept], "k": self.classes.codes[kept]}
+        frame = pd.DataFrame(place | {"rows": 1})
+        return frame.groupby(list(place), as_index=False).sum() if self.discrete else frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,8 +164,8 @@ class Surface:
         return decide(self.log_proba)
 
     @cached_property
-    def lines(self) -> pd.DataFrame:
-        """line, order, x, y: where the most probable class changes."""
+    def lines(self) -> Floats:
+        """Where the most probable class changes: for each point in turn, its line's number, x and y."""
         # A line through levels means something only on a grid of yes/no or counts; elsewhere it follows their edges.
         axes = self.plane.x, self.plane.y
         mixed = any(axis.labels for axis in axes) and not all(axis.labels and axis.ordered for axis in axes)
@@ -183,4 +184,4 @@ class Surface:
             paths += tracer.lines(0)
         points = np.concatenate([np.empty((0, 2)), *paths])
         line = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
-        return pd.DataFrame({"line": line, "order": np.arange(len(line)), "x": points[:, 0], "y": points[:, 1]})
+        return np.column_stack([line, points])

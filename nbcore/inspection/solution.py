@@ -8,7 +8,6 @@ from math import prod
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from nbcore.arrays import Floats, Ints, Name
 from nbcore.factors.base import Evidence
@@ -62,7 +61,7 @@ class Solution:
     def tied(self) -> Ints:
         return np.flatnonzero(leaders(self.log_proba))
 
-    @property
+    @cached_property
     def ranking(self) -> list[int]:
         """The classes, the predicted one first."""
         best = int(decide(self.log_proba))
@@ -103,15 +102,14 @@ class Solution:
         rest = Evidence(None, f"{len(logs) - most + 1:,} smaller factors", logs[order[most - 1 :]].sum(axis=0))
         return [*(self.lines[i] for i in np.sort(order[: most - 1])), rest]
 
-    def waterfall(self, k: int, j: int, most: int) -> pd.DataFrame:
-        """label, step, start, end: each line's log ratio, then their sum. An infinite step moves nothing finite."""
+    def waterfall(self, k: int, j: int, most: int) -> tuple[list[str], Floats, Floats]:
+        """Labels, steps and starts: each line's log ratio, then their sum. An infinite step moves nothing finite."""
         lines = self.condensed(k, j, most)
         logs = np.array([*(line.log for line in lines), self.joint])
         step = difference(logs[:, k], logs[:, j])
         end = np.where(np.isfinite(step), step, 0)[:-1].cumsum()
         labels = [*(line.label for line in lines), "log-odds"]
-        start = np.append(np.append(0, end)[:-1], 0)
-        return pd.DataFrame({"label": labels, "step": step, "start": start, "end": np.append(end, step[-1])})
+        return labels, step, np.append(np.append(0, end)[:-1], 0)
 
     def word_evidence(self, column: Name, k: int, j: int) -> dict[str, float]:
         """What one occurrence of each known word adds to the log-odds; NaN where both classes lack it."""

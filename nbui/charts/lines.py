@@ -64,7 +64,9 @@ def curves(
             if sized
             else alt.SizeValue(look.size(45))
         )
-        layers.append(filled.mark_point(filled=True, opacity=0.9).encode(shape=palette.shape(legend), size=size))
+        layers.append(
+            filled.mark_point(filled=True, opacity=1, fillOpacity=0.9).encode(shape=palette.shape(legend), size=size)
+        )
     else:  # unseen points that carry the tooltips
         layers.append(base.mark_point(size=90, opacity=0))
     if "marks" in frames:
@@ -89,7 +91,9 @@ def density(look: Look, palette: Palette, x: str, y: str = "density", legend: bo
     """rows: _x, _y, _series: fitted curves. bars: _x, _x2, _y, _series: the data. peaks: _x, _y, _series."""
     place = {"x": measure(alt.X, "_x", x, zero=False, nice=False), "y": measure(alt.Y, "_y", y, {"tickCount": 3})}
     colour = palette.colour(legend)
-    bars = look.on("bars").mark_rect(opacity=0.28).encode(x2=alt.X2("_x2:Q"), y2=alt.Y2Datum(0), color=colour, **place)
+    bars = (
+        look.on("bars").mark_rect(fillOpacity=0.28).encode(x2=alt.X2("_x2:Q"), y2=alt.Y2Datum(0), color=colour, **place)
+    )
     peaks = look.on("peaks").mark_point(filled=True, opacity=1, size=look.size(60))
     return alt.layer(
         bars,

@@ -45,7 +45,8 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
         layers.append(look.on("guides").mark_rule(color=GREY, strokeDash=[4, 3]).encode(**place, **ends))
     size = alt.Size("_size:Q", scale=alt.Scale(domain=[0, 1], range=[0, look.size(look.size(1))]), legend=None)
     for frame in ("earlier", "rows") if "earlier" in frames else ("rows",):
-        marks = look.on(frame).mark_point(filled=True, opacity=0.9, clip=bool(x.limits))
+        # The browser gives each mark whose whole opacity is below 1 a layer of its own.
+        marks = look.on(frame).mark_point(filled=True, opacity=1, fillOpacity=0.9, clip=bool(x.limits))
         layers.append(marks.encode(color=palette.colour(), shape=palette.shape(), size=size, **place))
     if "cells" in frames:
         lift = alt.expr(f"-sqrt(datum._size) * {look.size(0.55)} - 7")

@@ -36,13 +36,14 @@ def side(axis: Axis) -> Side:
 def points(lab: Lab, flat: Plane, most: int = MOST_POINTS) -> pd.DataFrame:
     """Each row as a point. On a grid, the classes of a cell stand side by side, sized by their rows."""
     found = flat.points(most)
-    frame = pd.DataFrame({"class": np.array(lab.names, dtype=object)[found["k"]], "_series": lab.series[found["k"]]})
+    k = found["k"].to_numpy()
+    frame: dict[str, Any] = {"class": np.array(lab.names, dtype=object)[k], "_series": lab.series[k]}
     x, y, rng = found["x"].to_numpy(copy=True), found["y"].to_numpy(copy=True), np.random.default_rng(JITTER_SEED)
     for name, axis, at in (("across", flat.x, x), ("up", flat.y, y)):
         frame[name] = np.array(axis.labels, dtype=object)[at.astype(int)] if axis.labels else at.copy()
         at += rng.uniform(-0.3, 0.3, len(at)) if axis.labels and not flat.discrete else 0
     if not flat.discrete:
-        return frame.assign(_x=x, _y=y, _size=70 if len(frame) < 60 else 36)
+        return pd.DataFrame(frame | {"_x": x, "_y": y, "_size": 70 if len(x) < 60 else 36})
     cell, cells = found.groupby(["x", "y"])["k"], max(len(flat.x.labels), len(flat.y.labels))
     crowd, rows = cell.transform("size").to_numpy(), found["rows"].to_numpy()
     x += (cell.cumcount().to_numpy() - (crowd - 1) / 2) * np.minimum(0.3, 0.8 / crowd)
@@ -50,7 +51,8 @@ def points(lab: Lab, flat: Plane, most: int = MOST_POINTS) -> pd.DataFrame:
         500, 1500 / cells, 3000 / crowd.max(initial=1) ** 2 + 40
     )
     labelled = bool(cells * crowd.max(initial=1) <= 12)
-    return frame.assign(rows=rows, _x=x, _y=y, _size=size, _text=[f"{n:,}" * labelled for n in rows.tolist()])
+    text = [f"{n:,}" * labelled for n in rows.tolist()]
+    return pd.DataFrame(frame | {"rows": rows, "_x": x, "_y": y, "_size": size, "_text": text})
 
 
 def cell_frame(flat: Plane) -> dict[str, Any]:
@@ -70,9 +72,9 @@ def _cells(lab: Lab, surface: Surface, labelled: bool) -> dict[str, Any]:
 
 
 def _lines(surfaces: dict[str, Surface]) -> dict[str, Any]:
-    line, order, x, y = np.concatenate([surface.lines.to_numpy(dtype=float) for surface in surfaces.values()]).T
+    line, x, y = np.concatenate([surface.lines for surface in surfaces.values()]).T
     model = np.repeat(list(surfaces), [len(surface.lines) for surface in surfaces.values()])
-    return {"model": model, "_x": x, "_y": y, "_line": line, "_order": order, "_model": model}
+    return {"model": model, "_x": x, "_y": y, "_line": line, "_order": np.arange(len(line)), "_model": model}
 
 
 def _shade(lab: Lab, surface: Surface) -> dict[str, Any]:
@@ -85,12 +87,18 @@ def _shade(lab: Lab, surface: Surface) -> dict[str, Any]:
 def panel(lab: Lab, model: str | None, height: int, most: int = MOST_POINTS, growing: bool = False) -> None:
     """One model's shading and line; or, for None, every model's line. `growing` is for rows that are being added to."""
     flat, drawn = plane_of(lab), models(lab) if model is None else [model]
-    rows = lab.cached("points", [lab.star.counting, axes(lab), lab.shown, most], lambda: points(lab, flat, most))
     surfaces = {name: surface_of(lab, name) for name in drawn}
-    more = {"lines": _lines(surfaces)}
-    if growing and not flat.discrete:  # the browser draws only the frames that have changed
-        settled = max(len(rows) - 1, 0) // BATCH * BATCH
-        more["earlier"], rows = rows.iloc[:settled], rows.iloc[settled:]
+
+    def frames() -> dict[str, pd.DataFrame]:
+        rows = points(lab, flat, most)
+        if not growing or flat.discrete:
+            return {"rows": rows}
+        settled = max(len(rows) - 1, 0) // BATCH * BATCH  # the browser draws only the frames that have changed
+        return {"earlier": rows.iloc[:settled], "rows": rows.iloc[settled:]}
+
+    key = [lab.star.counting, axes(lab), lab.shown, most, growing]
+    more: dict[str, Any] = {"lines": _lines(surfaces), **lab.cached("points", key, frames)}
+    rows = more.pop("rows")
     if model:
         more["shade"] = _shade(lab, surfaces[model])
     if flat.discrete:
@@ -156,7 +164,7 @@ def bare_points(lab: Lab) -> None:
 def _key(lab: Lab) -> None:
     flat = plane_of(lab)
     legend(lab.palette, lab.target)
-    lineless = [model for model in models(lab) if surface_of(lab, model).lines.empty]
+    lineless = [model for model in models(lab) if not len(surface_of(lab, model).lines)]
     aside(
         lineless and f"No line for {' or '.join(lineless)}: one class is the most probable everywhere.",
         flat.discrete and "A mark's size shows that class's rows in the cell; the corner has the winner's probability.",

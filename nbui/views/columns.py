@@ -29,8 +29,11 @@ def set_families(lab: Lab, changes: dict[str, Any]) -> None:
 
 
 def column_controls(lab: Lab) -> None:
-    summary = lab.cached("summary", None, lambda: column_summary(lab.data.rows), "Describing the columns")
-    names = summary["column"].tolist()
+    def describe() -> dict[str, Any]:
+        return {column.column: column for column in column_summary(lab.data.rows).itertuples()}
+
+    summary = lab.cached("summary", None, describe, "Describing the columns")
+    names = list(summary)
     heading("How each column is modelled")
     aside("Each menu sets a column's family. To leave a column out, choose “ignore”.")
     chosen = lab.pick_many("features", names)[:IN_VIEW] if len(names) > IN_VIEW else []
@@ -44,8 +47,8 @@ def column_controls(lab: Lab) -> None:
         if lab["families"] or lab["gap_levels"]:
             controls.button("Back to the guesses", {"families": None, "gap_levels": None})
     with st.container(key="columns"):
-        for column in (summary[summary["column"].isin(chosen)] if chosen else summary.head(IN_VIEW)).itertuples():
-            _row(lab, column)
+        for name in sorted(chosen, key=names.index) or names[:IN_VIEW]:
+            _row(lab, summary[name])
     meanings = [*([name, family.about] for name, family in FAMILIES.items()), [IGNORE, "Not at all."]]
     fold("What the families mean", lambda: table(["family", "models a column as"], meanings))
 
@@ -74,7 +77,9 @@ def _all_numbers(lab: Lab) -> None:
 
 def _row(lab: Lab, column: Any) -> None:
     name, family = column.column, family_of(lab, column.column)
-    kind = f"{column.kind}, {count(column.gaps, 'gap')}" if column.gaps else column.kind
+    countable = family in FAMILIES and FAMILIES[family].has_levels and lab.data.kinds[name] != Kind.TEXT
+    gaps = count(column.gaps, "gap") + " left out" * (family != IGNORE and not countable)
+    kind = f"{column.kind}, {gaps}" if column.gaps else column.kind
     top = max(column.picture, default=0) or 1
     sticks = "".join(f'<i style="height:{100 * n / top:.0f}%" title="{n:,} rows"></i>' for n in column.picture)
     st.html(
@@ -90,17 +95,14 @@ def _row(lab: Lab, column: Any) -> None:
         label=plain(f"Family of {name}"),
         label_visibility="collapsed",
     )
-    if column.gaps and family in FAMILIES:
-        _gaps(lab, name, FAMILIES[family].has_levels and lab.data.kinds[name] != Kind.TEXT)
+    if column.gaps and countable:
+        _gaps(lab, name)
 
 
-def _gaps(lab: Lab, name: str, countable: bool) -> None:
+def _gaps(lab: Lab, name: str) -> None:
     chosen = lab["gap_levels"] or []
 
     def store(on: bool) -> None:
         choose(gap_levels=[*chosen, name] if on else [other for other in chosen if other != name])
 
-    if countable:
-        controls.bound(st.checkbox, "A gap is a level", name in chosen, store, key=name, help=PARAMS["gap_levels"].help)
-    else:
-        aside("Gaps are left out.")
+    controls.bound(st.checkbox, "A gap is a level", name in chosen, store, key=name, help=PARAMS["gap_levels"].help)

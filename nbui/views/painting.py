@@ -1,7 +1,6 @@
 """A pad to paint points on, and the boundaries that follow them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -49,8 +48,9 @@ def paint(points: Points) -> None:
 
 
 def points_of(frame: pd.DataFrame) -> Points:
-    inside = frame[(frame[["x1", "x2"]].abs() <= planes.PAD).all(axis=1) & frame["class"].isin(list(BRUSHES))]
-    return [[x, y, BRUSHES.index(label)] for x, y, label in inside.head(MOST_POINTS).itertuples(index=False)]
+    brushes, rows = list(BRUSHES), zip(*(frame[name].tolist() for name in ("x1", "x2", "class")), strict=True)
+    inside = [[x, y, brushes.index(k)] for x, y, k in rows if max(abs(x), abs(y)) <= planes.PAD and k in brushes]
+    return inside[:MOST_POINTS]
 
 
 def _stroke() -> None:
@@ -94,10 +94,6 @@ def studio(lab: Lab) -> None:
     ours = name in own if name == PAINTED else name in EXAMPLES and EXAMPLES[name].generated
     source = lab.source if ours else own.get(PAINTED)
     points = points_of(source.frame) if source else []
-    # Fitted first, since the browser goes over the page again for each element that arrives alone.
-    with suppress(InputError):
-        for model in boundary.models(lab) if ours else ():
-            planes.surface_of(lab, model)
     places = st.columns([1.1, *[1] * len(boundary.models(lab))] if ours else [1.1, 2])
     with places[0]:
         # The pad owns its points while they are painted, and takes ours only when they came from elsewhere.

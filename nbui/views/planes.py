@@ -15,12 +15,13 @@ def candidates(lab: Lab) -> dict[str, tuple[str, str | None]]:
     """What can go on an axis, most telling first: each column, and each word of a text."""
 
     def work() -> dict[str, tuple[str, str | None]]:
+        columns = [name for name in lab.data.rows.names if name in lab.star.counted.owner_]
+        if len(columns) == 2 and not any(map(lab.is_text, columns)):  # nothing to choose, so keep the table's order
+            return {column: (column, None) for column in columns}
         found = [(bits, column, (column, None)) for column, bits in lab.ranking.items() if not lab.is_text(column)]
         for column in filter(lab.is_text, lab.features):
             found += [(bits, f"{column}: {word}", (column, word)) for word, bits in lab.words(column).items()]
         found.sort(key=lambda entry: -entry[0])
-        if len(found) == 2 and len(lab.features) == 2:  # nothing to choose, so keep the table's order
-            found.sort(key=lambda entry: lab.data.rows.names.index(entry[2][0]))
         return {name: source for _, name, source in found}
 
     return lab.cached("candidates", lab.star.counting, work)

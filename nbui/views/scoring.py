@@ -80,8 +80,8 @@ def _results(lab: Lab, second: uploads.Arrival, table: Table) -> None:
     with controls.row():
         offer("Download the predictions", scored.frame, "predictions", type="primary")
         _script(lab, second, scored)
-    seen = memo.get("repeats", (table, lab.source), lambda: repeated_rows(lab.source.frame, frame, scored.matched))
-    if result and seen > len(frame) / 2:
+    repeats = partial(repeated_rows, lab.source.frame, frame, scored.matched)
+    if result and (seen := memo.get("repeats", (table, lab.source), repeats)) > len(frame) / 2:
         note(f"{seen:,} of these rows are also training rows, so the score may be optimistic.", kind="warning")
     note(*table.notes, *scored.notes)
     preview = scored.frame.head(PREVIEW)[[*scored.frame.columns[frame.shape[1] :], *frame.columns[:100]]]
@@ -89,10 +89,16 @@ def _results(lab: Lab, second: uploads.Arrival, table: Table) -> None:
 
 
 def _script(lab: Lab, second: uploads.Arrival, scored: Scored) -> None:
-    new = scripts.Source(file=second.name, options=second.options)
-    write = partial(scripts.scoring_script, python.origin(lab), lab.model, new, scored, lab.threshold)
-    try:
-        python.offer(state().own["scored"].get("script", scored, write), "score_file")
+    def write() -> str | InputError:
+        new = scripts.Source(file=second.name, options=second.options)
+        try:
+            return scripts.scoring_script(python.origin(lab), lab.model, new, scored, lab.threshold)
+        except InputError as error:  # kept too, since finding it out predicts the whole file
+            return error.with_traceback(None)
+
+    script = state().own["scored"].get("script", scored, write)
+    if isinstance(script, InputError):
+        aside(str(script))
+    else:
+        python.offer(script, "score_file")
         python.how_to_run(lab, second.name)
-    except InputError as error:
-        aside(str(error))

@@ -185,16 +185,11 @@ def sources(lab: Lab) -> None:
 def waterfall(lab: Lab) -> None:
     found = lab.solution
     k, j = lab.two_classes(found.ranking)
-    steps = found.waterfall(k, j, _most_lines(found))
-    series = [*lab.series[np.where(steps["step"][:-1] < 0, j, k)], TOTAL]
-    labels = [f"{i:04d}{key[4:]}" for i, key in enumerate(keyed(steps["label"], 22))]
-    frame = {
-        "evidence": steps["label"].tolist(),
-        "log ratio": steps["step"].tolist(),
-        "_label": labels,
-        "_series": series,
-    }
-    frame |= bars.signed_rows(steps["step"], steps["start"])
+    names, steps, starts = found.waterfall(k, j, _most_lines(found))
+    series = [*lab.series[np.where(steps[:-1] < 0, j, k)], TOTAL]
+    labels = [f"{i:04d}{key[4:]}" for i, key in enumerate(keyed(names, 22))]
+    frame = {"evidence": names, "log ratio": steps, "_label": labels, "_series": series}
+    frame |= bars.signed_rows(steps, starts)
     palette = Palette((*lab.palette.names, TOTAL), (*lab.palette.colours, ACCENT))
     chart = partial(
         bars.signed, palette=palette, axis=two_ways(lab.names[j], "log-odds", lab.names[k]), grouped=False, legend=False

@@ -37,21 +37,23 @@ def cells(lab: Lab) -> None:
     else:
         shown = frame.head(max(20, PREVIEW_CELLS // max(frame.shape[1], 1)))
         st.dataframe(shown.set_axis(range(1, len(shown) + 1)), height=HEIGHT, placeholder="")
+    credit = source.example and f"\nSource: {source.example.credit}"
     with controls.row():
         if editable:
             aside(
                 "Double-click a cell to edit it, and use Tab to move along. Click below the last row to add "
-                "one, or tick rows to delete them. Every page follows."
+                "one, or tick rows to delete them. Every page follows.",
+                credit,
             )
         elif lab["data"] != PAINTED:
             aside(
                 len(shown) < len(frame) and f"These are the first {len(shown):,} rows.",
                 f"Only tables of up to {MOST_EDITED:,} cells can be edited here.",
+                credit,
             )
         if source.original:
             st.button("Restore the original", on_click=_restore, icon=":material/undo:")
         offer("Download the table", frame, file_stem(lab), type="tertiary")
-    aside(source.example and f"Source: {source.example.credit}")
 
 
 def file_stem(lab: Lab) -> str:
@@ -75,6 +77,7 @@ def _editor(lab: Lab) -> None:
         whole = source.frame.select_dtypes("integer").columns  # so that they can take decimals and gaps
         start = source.frame.astype({name: float for name in whole if source.frame[name].abs().max() < 2**53})
         start.index = pd.RangeIndex(1, len(start) + 1)
+        start = start.set_axis(start.columns.astype(object), axis=1).copy()  # the editor goes over it on every run
         key, _, _ = own["editor"] = f"editor {own['editors']}", original, start
 
     def changed() -> None:

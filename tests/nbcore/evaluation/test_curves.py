@@ -50,6 +50,25 @@ def test_summary_has_the_folds_spread(result):
     assert summary(result)["auc"] == approx((np.mean(areas), np.std(areas, ddof=1)))
 
 
+@pytest.mark.parametrize("example", ["penguins", "votes", "digits"])
+def test_the_folds_scored_together_are_scikit_learns_scores_of_each(example):
+    result = cross_validate(NaiveBayes(), *load_example(example), folds=5)
+    scores = []
+    for part in (result[result.fold == fold] for fold in range(5)):
+        odds = [(part.truth == k, part.log_odds(k).round(9)) for k in range(len(part.classes))]
+        scores.append(
+            [
+                metrics.accuracy_score(part.truth, part.predicted),
+                metrics.balanced_accuracy_score(part.truth, part.predicted),
+                -np.mean([row[k] for row, k in zip(part.log_proba, part.truth, strict=True)]),
+                np.mean([metrics.roc_auc_score(*pair) for pair in odds]),
+            ]
+        )
+    found = summary(result)
+    assert [spread for _, spread in found.values()] == approx(np.std(scores, axis=0, ddof=1))
+    assert found["auc"][0] == approx(np.mean(scores, axis=0)[3])
+
+
 def test_sign_test_is_the_exact_binomial(result):
     wins, losses, p = sign_test(result, cross_validate(LogisticRegression(), *load_example("correlated")))
     assert losses > wins

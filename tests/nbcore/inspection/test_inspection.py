@@ -54,9 +54,9 @@ def test_a_density_has_no_fraction():
 
 def test_a_condensed_waterfall_still_sums_to_the_log_odds():
     model, row = fitted("cancer")[0], load_example("cancer")[0].iloc[[40]]
-    steps = Solution.of(model, row.iloc[0].to_dict()).waterfall(1, 0, most=6)
+    _, steps, _ = Solution.of(model, row.iloc[0].to_dict()).waterfall(1, 0, most=6)
     assert len(steps) == 7
-    assert steps["step"][:-1].sum() == approx(np.diff(model.predict_log_proba(row)[0])[0])
+    assert steps[:-1].sum() == approx(np.diff(model.predict_log_proba(row)[0])[0])
 
 
 @pytest.mark.parametrize("kind", [NaiveBayes, LogisticRegression])
@@ -145,21 +145,21 @@ def test_the_line_through_a_grid_is_where_w_x_plus_b_is_zero():
     line = plane("scottish", ["shortbread", "porridge"]).lines
     bias = np.log(7 / 6) + np.log((1 / 9) / (1 / 2)) + np.log((3 / 9) / (1 / 2))
     assert len(line) > 10
-    assert (np.log(8) * line["x"] + np.log(2) * line["y"] + bias).to_numpy() == approx(0, abs=1e-6)
+    assert (np.log(8) * line[:, 1] + np.log(2) * line[:, 2] + bias) == approx(0, abs=1e-6)
 
 
 def test_beside_unordered_levels_the_line_keeps_to_the_edges_of_cells():
-    line = plane("tennis", ["Outlook", "Humidity"]).lines[["x", "y"]]
+    line = plane("tennis", ["Outlook", "Humidity"]).lines[:, 1:]
     assert len(line) > 3
-    assert (line % 1 - 0.5).abs().min(axis=1).max() < 0.01
+    assert abs(line % 1 - 0.5).min(axis=1).max() < 0.01
 
 
 @pytest.mark.parametrize("shared", [False, True])
 def test_the_gaussian_boundary_is_straight_only_with_shared_variances(shared):
-    line = plane("blobs", ["x1", "x2"], shared_variance=shared).lines[["x", "y"]]
-    assert (np.linalg.svd(line - line.mean(), compute_uv=False)[1] < 1e-6) == shared
+    line = plane("blobs", ["x1", "x2"], shared_variance=shared).lines[:, 1:]
+    assert (np.linalg.svd(line - line.mean(axis=0), compute_uv=False)[1] < 1e-6) == shared
     model = NaiveBayes(shared_variance=shared).fit(*load_example("blobs"))
-    assert model.predict_proba(line.set_axis(["x1", "x2"], axis=1)) == approx(0.5, abs=0.01)
+    assert model.predict_proba(pd.DataFrame(line, columns=["x1", "x2"])) == approx(0.5, abs=0.01)
 
 
 def test_joint_and_product_are_a_crosstab_and_its_expectation():
