@@ -9,7 +9,9 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from google.protobuf.message import DecodeError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 LONGEST_HOLD = 0.2  # seconds; the rest of a slower run is sent as it comes, so that it can show its progress
@@ -31,13 +33,12 @@ class Run:
         if content.delta.HasField("add_block"):
             self.containers[place] = digest
             return before.containers.get(place) == digest
-        # A large element that the browser has kept comes as a reference.
-        kind = "kept" if content.ref_hash else content.delta.new_element.WhichOneof("type")
-        if not kind:
+        kind = content.delta.new_element.WhichOneof("type")
+        if not kind and not content.ref_hash:  # a large element that the browser has kept comes as a reference
             return True
         self.elements[place] = digest
         if before.elements.get(place, digest) != digest:
-            self.charts += [message] * (kind in ("vega_lite_chart", "kept"))
+            self.charts += [message] * (kind == "vega_lite_chart")
             self.texts += [message] * (kind in ("html", "markdown"))
         return place in before.elements
 
@@ -45,14 +46,34 @@ class Run:
 class Relay:
     """One visitor's side of the socket."""
 
-    def __init__(self, send: Send) -> None:
-        self._send, self._turn = send, asyncio.Lock()
+    def __init__(self, receive: Receive, send: Send) -> None:
+        self._receive, self._send, self._turn = receive, send, asyncio.Lock()
         self._before = self._run = Run()
+        self._address = ""
         self._held: list[Message] = []
         self._timer: asyncio.Task[None] | None = None  # messages are held while there is one
 
+    async def receive(self) -> Message:
+        """The browser's next message. A request is brought up to date with what is still on its way there."""
+        message = await self._receive()
+        try:
+            content = BackMsg.FromString(message.get("bytes") or b"")
+        except DecodeError:  # Streamlit reports it
+            return message
+        if not content.HasField("rerun_script"):
+            return message
+        request, last = content.rerun_script, self._run if self._run.finished else self._before
+        # The end of a run makes the browser forget the elements that it has kept from older ones.
+        request.cached_message_hashes[:] = set(request.cached_message_hashes).intersection(last.elements.values())
+        # The address last written may not have arrived, and the old one would undo a move. Only Back brings another.
+        if request.is_history_navigation:
+            self._address = ""
+        request.query_string = self._address or request.query_string
+        return {**message, "bytes": content.SerializeToString()}
+
     async def send(self, message: Message) -> None:
         content = ForwardMsg.FromString(message.get("bytes") or b"")
+        self._address = content.page_info_changed.query_string or self._address
         async with self._turn:
             if content.HasField("new_session"):
                 await self._release()
@@ -107,9 +128,9 @@ def relayed(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
             return await app(scope, receive, send)
-        relay = Relay(send)
+        relay = Relay(receive, send)
         try:
-            await app(scope, receive, relay.send)
+            await app(scope, relay.receive, relay.send)
         finally:
             relay.stop()
 

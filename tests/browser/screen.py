@@ -36,6 +36,7 @@ class Screen:
         for _ in range(2):
             self.page.wait_for_timeout(200)
             self.page.locator(IDLE).wait_for()
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0, timeout=60_000)  # elements still loading
         expect(self.page.locator(EXCEPTION)).to_have_count(0)
         expect(self.page.locator(".katex-error")).to_have_count(0)
         self.page.wait_for_function(DRAWN, arg=CHARTS)

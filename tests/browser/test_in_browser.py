@@ -66,6 +66,37 @@ def test_the_address_gives_the_same_screen_in_a_fresh_browser(screen):
     tab.settle().shows("Wind = Strong")
 
 
+def test_a_fold_opened_just_after_a_move_keeps_the_move(screen):
+    tab = screen().open("weights", alpha=2)
+    slider = tab.page.get_by_role("slider", name="Smoothing α")
+    slider.press("ArrowRight")
+    tab.settle().charts.first.evaluate("""chart => new MutationObserver((_, watch) => {
+        watch.disconnect();
+        document.querySelector('[data-testid="stMain"] summary').click();
+    }).observe(chart, { subtree: true, childList: true })""")
+    slider.press("ArrowRight")
+    tab.page.wait_for_url("**alpha=5*")
+    expect(tab.settle().main.locator("details[open]")).to_have_count(1)
+    expect(slider).to_have_attribute("aria-valuetext", "5")
+
+
+def test_a_quick_return_to_an_earlier_alpha_finds_its_charts(screen):
+    tab = screen().open("", alpha=100)
+    slider = tab.page.get_by_role("slider", name="Smoothing α")
+    at_100 = sorted(tab.text.split())  # a redrawn axis keeps its labels in another order
+    slider.press("ArrowLeft")
+    tab.settle()
+    # On the next change of a chart, just before the browser forgets those of two runs ago.
+    slider.evaluate("""slider => new MutationObserver((_, watch) => {
+        watch.disconnect();
+        slider.dispatchEvent(new KeyboardEvent("keydown", { key: "End", bubbles: true }));
+        slider.dispatchEvent(new KeyboardEvent("keyup", { key: "End", bubbles: true }));
+    }).observe(document.querySelector(".st-key-gallery"), { subtree: true, childList: true })""")
+    slider.press("ArrowLeft")
+    tab.page.wait_for_url("**alpha=100*")
+    assert sorted(tab.settle().text.split()) == at_100
+
+
 def test_the_bar_of_pages_works_by_keyboard_and_with_the_back_button(screen):
     tab = screen().open("dirichlet", data="tennis", alpha=2, view="density")
     link = tab.page.get_by_role("link", name="Predict", exact=True)

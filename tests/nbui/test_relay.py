@@ -1,8 +1,10 @@
 """What reaches the browser, and in which order."""
 
 import asyncio
+from unittest.mock import AsyncMock
 
 import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from nbui import relay
@@ -40,7 +42,7 @@ def relayed(before, messages):
         sent.append(message)
 
     async def play():
-        ours = relay.Relay(record)
+        ours = relay.Relay(None, record)
         for message in before:
             await ours.send(message)
         sent.clear()
@@ -58,10 +60,32 @@ def test_the_changed_chart_and_text_go_ahead_of_the_whole_run():
     assert relayed(run(), second) == ([second[3], second[2]], second)
 
 
-def test_a_chart_that_the_browser_has_kept_goes_ahead_too():
-    second = run()
-    second[3] = packed(ref_hash="older chart", metadata={"delta_path": [0, 2]})
-    assert relayed(run(), second) == ([second[3]], second)
+def request(**fields):
+    return {"type": "websocket.receive", "bytes": BackMsg(rerun_script=fields).SerializeToString()}
+
+
+@pytest.mark.parametrize(
+    ("sent", "received"),
+    [
+        (
+            request(query_string="alpha=1", cached_message_hashes=["older", "newer"]),
+            request(query_string="alpha=2", cached_message_hashes=["newer"]),
+        ),
+        (request(query_string="alpha=1", is_history_navigation=True),) * 2,
+        ({"type": "websocket.receive", "bytes": b"\xff"},) * 2,
+        ({"type": "websocket.disconnect"},) * 2,
+    ],
+    ids=["a control", "the Back button", "garbled", "gone"],
+)
+def test_a_request_that_crosses_a_held_run_is_brought_up_to_date(sent, received):
+    async def play():
+        ours = relay.Relay(AsyncMock(return_value=sent), AsyncMock())
+        address = packed(page_info_changed={"query_string": "alpha=2"})
+        for message in run(chart="older") + run(chart="newer", more=[address]):
+            await ours.send(message)
+        return await ours.receive()
+
+    assert asyncio.run(play()) == received
 
 
 @pytest.mark.parametrize(
