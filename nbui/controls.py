@@ -104,6 +104,15 @@ def button(label: str, changes: Mapping[str, Any], **options: Any) -> None:
     st.button(plain(label), on_click=lambda: choose(**changes), **options)
 
 
+def next_button(label: str, name: str, last: int, **options: Any) -> None:
+    """A button that adds one to a choice as it is then, which a click during a run may find changed."""
+
+    def add() -> None:
+        choose(**{name: min(state().choices.get(name, PARAMS[name].default) + 1, last)})
+
+    st.button(label, on_click=add, **options)
+
+
 def family_button(lab: Lab, label: str, families: dict[str, str], **changes: Any) -> None:
     """A button that gives some columns other families."""
     button(label, {"families": (lab["families"] or {}) | families, **changes})

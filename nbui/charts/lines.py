@@ -134,4 +134,5 @@ def film(look: Look, x: str, steps: int, step: int, strengths: int, strength: in
         text=alt.Text("_text:N")
     )
     area = points.mark_area(opacity=0.18).encode(**place)
-    return alt.layer(area, points.mark_line().encode(**place), caption.add_params(firm, fed))
+    headroom = once().mark_point(opacity=0).encode(y=alt.YDatum(2))  # so that a flat prior does not fill the chart
+    return alt.layer(area, points.mark_line().encode(**place), headroom, caption.add_params(firm, fed))

@@ -22,6 +22,16 @@ if (!window.openPageWhenIdle) {
     window.openedByKey = event.detail === 0;
     if (link.ariaCurrent !== "page") openPage(link.pathname);
   });
+  // In a lesson a clicker always turns the step, though the control that was last touched would take its keys.
+  const turn = (event) => {
+    const key = { PageDown: "forward", PageUp: "backward" }[event.key];
+    const button = key && document.querySelector(`.st-key-${key} button`);
+    if (!button || !event.target.matches("input:not([aria-expanded=true])")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    button.click();
+  };
+  addEventListener("keydown", turn, true);
 }
 // The bar is drawn anew for each page.
 for (const link of document.querySelectorAll('nav.nb [aria-current="page"]')) {

@@ -21,6 +21,7 @@ from nbui.views.parts import MAIN, has_variances
 from nbui.views.planes import axes, candidates, plane_of, surface_of
 
 MOST_POINTS = 600
+MOST_LABELLED = 6  # cells along a side
 BATCH = 25
 JITTER_SEED = 2**40  # no seed of a draw, which would tie a point's offset to its class
 
@@ -65,7 +66,7 @@ def cell_frame(flat: Plane) -> dict[str, Any]:
 def _cells(lab: Lab, surface: Surface, labelled: bool) -> dict[str, Any]:
     """Each cell with the probability of its most probable class."""
     winner, p = surface.winner.ravel(), np.exp(surface.log_proba.max(axis=2)).ravel()
-    labelled = labelled and max(surface.winner.shape) <= 6
+    labelled = labelled and max(surface.winner.shape) <= MOST_LABELLED
     glyphs = dict(zip(lab.palette.names, lab.palette.glyphs, strict=False))
     text = [f"{glyphs[lab.series[k]]} {x:.2f}" * labelled for k, x in zip(winner, p, strict=True)]
     return cell_frame(surface.plane) | {"most probable": np.array(lab.names)[winner], "probability": p, "_text": text}
@@ -149,7 +150,7 @@ def side_by_side(lab: Lab, height: int = MAIN - 40) -> None:
 def both_lines(lab: Lab) -> None:
     headline(lab)
     panel(lab, None, MAIN)
-    _key(lab)
+    _key(lab, corners=False)
 
 
 def bare_points(lab: Lab) -> None:
@@ -161,13 +162,15 @@ def bare_points(lab: Lab) -> None:
         draw(chart, "The rows", points(lab, flat), MAIN - 40, {"cells": cell_frame(flat)} if flat.discrete else {})
 
 
-def _key(lab: Lab) -> None:
+def _key(lab: Lab, corners: bool = True) -> None:
     flat = plane_of(lab)
     legend(lab.palette, lab.target)
+    labelled = max(len(flat.x.labels), len(flat.y.labels)) <= MOST_LABELLED
     lineless = [model for model in models(lab) if not len(surface_of(lab, model).lines)]
     aside(
         lineless and f"No line for {' or '.join(lineless)}: one class is the most probable everywhere.",
-        flat.discrete and "A mark's size shows that class's rows in the cell; the corner has the winner's probability.",
+        flat.discrete and "A mark's size shows that class's rows in the cell.",
+        flat.discrete and corners and labelled and "The corner has the winner's probability.",
         not flat.discrete and len(flat.classes) > MOST_POINTS and f"A random {MOST_POINTS} of the rows are drawn.",
         not flat.discrete and (flat.x.labels or flat.y.labels) and "Points are spread out within a level, to be seen.",
         flat.x.shares_total and flat.y.shares_total and "Alone in a multinomial, two counts speak only by their ratio.",

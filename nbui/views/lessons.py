@@ -113,7 +113,7 @@ def _buttons(lab: Lab, lesson: Lesson, number: int, names: list[str]) -> None:
     following = names[names.index(name) + 1 :]
     st.button("All lessons", on_click=state().leave_lesson, type="tertiary", icon=":material/list:")
     back = partial(go, name, number if revealed else number - 1)
-    st.button("Back", on_click=back, disabled=number == 1 and not revealed, shortcut="PageUp")
+    st.button("Back", key="backward", on_click=back, disabled=number == 1 and not revealed, shortcut="PageUp")
     forward: tuple[str, Callable[[], None]] = "Finish", state().leave_lesson
     if lesson.steps[number - 1].ask and not revealed:
         forward = "Reveal", partial(go, name, number, True)

@@ -37,7 +37,7 @@ def steps(lab: Lab) -> None:
     else:
         say(f"First the class is drawn from the prior: {b(lab.names[k])}, which had probability {prior}.")
     with controls.row():
-        controls.button("Draw the next feature", {"drawn": len(done) + 2}, type="primary", disabled=done == order)
+        controls.next_button("Draw the next feature", "drawn", len(order) + 1, type="primary", disabled=done == order)
         controls.button("Draw the rest", {"drawn": len(order) + 1}, disabled=done == order)
         controls.button("Start another row", {"drawn": None, "seed": sampling.next_seed(lab)})
     captions = {name: f"{name} = {_short(row[name])}" for name in done if not model.factor_of(name).bag}

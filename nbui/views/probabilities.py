@@ -97,7 +97,7 @@ def headline(lab: Lab) -> None:
     top, bag = Entry.of(counts, int(k), int(given), value, ""), model.factor_of(column).bag
     where = f"“{word}”" if word else column if bag else f"{column} = {counts.values[value]}"
     example = f"p({where} | {', '.join(filter(None, [lab.names[k], top.given]))})"
-    numbers = f"({top.count:.7g} + {top.u:g}) / ({top.total:.7g} + {top.u_total:.7g})"
+    numbers = f"({top.count:.7g} + {top.u:g}) / ({top.total:.7g} + {top.u_total:.7g})".replace(" ", "\xa0")
     say(
         f"{text} Each bar is a count, smoothed by u: for example,",
         f"{example} = {numbers} = {b(number(top.probability, 3))}.",

@@ -68,6 +68,6 @@ def film(lab: Lab) -> None:
     )
     draw(chart, FILM, frame, MAIN - 90, on_pick=dragged)
     with controls.row():
-        controls.button("Feed the next row", {"fed": step + 1}, disabled=step == steps - 1)
+        controls.next_button("Feed the next row", "fed", steps - 1, disabled=step == steps - 1)
         controls.button("Start again", {"fed": 0, "strength": None}, disabled=step == 0, type="tertiary")
         aside("This strength is for the picture alone. To change the model, move α or set a lopsided prior.")

@@ -19,7 +19,7 @@ from nbui.views.parts import pooled
 
 MOST_EDITED = 30_000  # cells
 PREVIEW_CELLS = 200_000
-HEIGHT = 250
+HEIGHT = 265  # it cuts a row in half, to show that there are more
 
 
 def headline(lab: Lab) -> None:
@@ -87,7 +87,7 @@ def _editor(lab: Lab) -> None:
         start,
         key=key,
         num_rows="dynamic",
-        height=HEIGHT + 130 * (len(start) <= 20),
+        height=HEIGHT + 105 * (len(start) <= 20),
         on_change=changed,
         placeholder="",
         hide_index=False,

@@ -128,6 +128,14 @@ def test_every_lesson_plays(screen, theme, projector):
     tab.shows("Each lesson takes a few minutes")
 
 
+def test_a_clicker_turns_the_step_after_a_control_was_touched(screen):
+    tab = screen().open("lessons", lesson="counts", step=4).select("shortbread", "0")
+    tab.page.keyboard.press("PageUp")
+    tab.shows("3 of 4").settle().page.get_by_role("slider", name="Smoothing α").press("ArrowRight")
+    tab.shows("your change").settle().page.keyboard.press("PageDown")
+    tab.shows("Answer:")
+
+
 def test_painted_points_become_a_dataset(screen):
     tab = screen().open("boundary", view="paint")
     pad = tab.page.get_by_role("application")
