@@ -1,6 +1,7 @@
 """What reaches the browser, and in which order."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import AsyncMock
 
 import pytest
@@ -8,6 +9,12 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from nbui import relay
+
+
+def outcome(coroutine):
+    """Run it on a thread of its own, since Playwright may have a loop running on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def packed(**content):
@@ -52,7 +59,7 @@ def relayed(before, messages):
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)
         return sent[:at_once], sent[at_once:]
 
-    return asyncio.run(play())
+    return outcome(play())
 
 
 def test_the_changed_chart_and_text_go_ahead_of_the_whole_run():
@@ -85,7 +92,7 @@ def test_a_request_that_crosses_a_held_run_is_brought_up_to_date(sent, received)
             await ours.send(message)
         return await ours.receive()
 
-    assert asyncio.run(play()) == received
+    assert outcome(play()) == received
 
 
 @pytest.mark.parametrize(
