@@ -36,6 +36,7 @@ from nblab.study import Study
 from nblab.study.progress import watched_by
 
 OVERVIEW = "overview"
+CLIMB = "improve?climb=1"
 MOST_UNITS = 15
 MOST_OVERVIEW_UNITS = 6
 MOST_MEGABYTES = 1500
@@ -67,14 +68,14 @@ def write(shape: str, share: float, path: Path) -> None:
 
 
 def addresses() -> list[str]:
-    """Each tab that a table of numbers or of text is offered."""
+    """Each tab that a table of numbers or of text is offered, and the climb to the tuned model."""
     found = []
     for page in PAGES:
         if page not in WITHOUT_TABLE:
             blocks = [block for data in ("iris", "china") for block in nblab.show(page, data).blocks]
             views = [view for block in blocks if isinstance(block, Tabs) for view in block.options]
             found += [f"{page}?view={view}" for view in views] or [page]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, CLIMB]))
 
 
 def watched(work: Callable[[], str]) -> Visit:

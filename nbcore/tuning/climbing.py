@@ -24,6 +24,7 @@ from nbcore.progress import Progress, part_of, quiet
 from nbcore.rows import Rows
 from nbcore.threads import one_thread
 from nbcore.tuning.model import TunedNaiveBayes
+from nbcore.tuning.steps import Step
 from nbcore.weighting import VETO
 
 
@@ -52,17 +53,23 @@ def climb(
     found: dict[str, Floats] = {}
     for held in range(fold.max() + 1):
         train, test = np.flatnonzero(fold != held), np.flatnonzero(fold == held)
-        rows = trial.rows.take(test)
-        fitted = trial.fit(train, part_of(progress, held, fold.max() + 1))
-        assert isinstance(fitted, TunedNaiveBayes)
-        for step in fitted.steps_:
-            if step is fitted.steps_[-1]:
-                log_proba = trial.log_proba(fitted, rows)
-            elif step.changed or step is fitted.steps_[0]:
-                settings = replace(step.settings, class_prior=trial.settings.class_prior)
-                log_proba = trial.log_proba(replace(trial, model=NaiveBayes(), settings=settings).fit(train), rows)
+        for step, log_proba in climb_once(trial, train, test, part_of(progress, held, fold.max() + 1)):
             found.setdefault(step.id, np.empty((len(fold), len(trial.y.values))))[test] = log_proba
     return {step: trial.predictions(log_proba, fold) for step, log_proba in found.items()}
+
+
+def climb_once(trial: Trial, train: Ints, test: Ints, progress: Progress = quiet) -> Iterator[tuple[Step, Floats]]:
+    """Each step of tuning on the training rows, with the log posteriors that it gives the test rows."""
+    rows = trial.rows.take(test)
+    fitted = trial.fit(train, progress)
+    assert isinstance(fitted, TunedNaiveBayes)
+    for step in fitted.steps_:
+        if step is fitted.steps_[-1]:
+            log_proba = trial.log_proba(fitted, rows)
+        elif step.changed or step is fitted.steps_[0]:
+            settings = replace(step.settings, class_prior=trial.settings.class_prior)
+            log_proba = trial.log_proba(replace(trial, model=NaiveBayes(), settings=settings).fit(train), rows)
+        yield step, log_proba
 
 
 @one_thread()

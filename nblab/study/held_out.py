@@ -13,6 +13,7 @@ from nbcore.evaluation.folds import Trial, assign
 from nbcore.evaluation.scores import Predictions
 from nbcore.factors import IGNORE
 from nbcore.inspection.features import linkable
+from nbcore.kinds import Kind
 from nbcore.logistic_bounded import BoundedLogistic
 from nbcore.messages import label
 from nbcore.rows import Coded, Rows
@@ -23,7 +24,7 @@ from nblab.study.dataset import Dataset
 from nblab.study.model_kinds import CLASSIFIERS, LOGISTIC, MAJORITY, NAIVE, TAN, TUNED, ModelKind
 from nblab.study.models import Models
 from nblab.study.progress import progress
-from nblab.study.sizes import MOST_COUNTED_CELLS, TUNING_FOLDS, fit_cost
+from nblab.study.sizes import MOST_CLIMB, MOST_COUNTED_CELLS, TUNING_FOLDS, climb_cost, fit_cost
 
 # Beyond these, TAN is scored only when it is the chosen model.
 MOST_TAN_FEATURES = 100
@@ -45,7 +46,9 @@ class HeldOut:
     def folds(self, kind: ModelKind) -> int | str:
         """A number, or "loo"."""
         if kind.weighs and "folds" not in self.choices:
-            return next((folds for cost, folds in TUNING_FOLDS.items() if self.fit_cost > cost), USUAL_FOLDS)
+            most = next((folds for cost, folds in TUNING_FOLDS.items() if self.fit_cost > cost), USUAL_FOLDS)
+            fewer = [folds for folds in (USUAL_FOLDS, *TUNING_FOLDS.values()) if folds <= most]
+            return max(filter(self.affords_climb, fewer), default=min(fewer)) if kind.tunes else most
         if self.choices["folds"]:
             return max(self.choices["folds"], 2)
         y = self.models.data.sample[1]
@@ -58,6 +61,12 @@ class HeldOut:
         data = self.models.data
         parameters = self.models.naive_counts.parameters()
         return fit_cost(len(data.picked), data.row_cost, len(data.y.values), len(data.rows.names), parameters)
+
+    def affords_climb(self, folds: int) -> bool:
+        """Whether tuning in so many folds is quick enough for a page."""
+        data = self.models.data
+        numbers = 0 if data.rows.is_sparse else list(data.kinds.values()).count(Kind.NUMBER)
+        return climb_cost(self.fit_cost, numbers, folds) <= MOST_CLIMB
 
     @property
     def compared(self) -> list[ModelKind]:
@@ -80,7 +89,7 @@ class HeldOut:
     def predictions(self, kind: ModelKind) -> Predictions:
         """Each row's posterior, from a model that did not see it."""
         if kind is MAJORITY:
-            return _always_the_same(self.models.data, self.folds(kind), self.choices["seed"])
+            return always_the_same(self.models.data, self.folds(kind), self.choices["seed"])
         if kind.tunes:
             return self.steps()[self.choices["until"]]
         if kind.id in CLASSIFIERS and self.choices["folds"] and self.models.of_kind(kind).is_counted and self._is_small:
@@ -152,7 +161,7 @@ def _beyond_sample(data: Dataset, model: Classifier, seed: int) -> tuple[Predict
 
 
 @cached()
-def _always_the_same(data: Dataset, folds: int | str, seed: int) -> Predictions:
+def always_the_same(data: Dataset, folds: int | str, seed: int) -> Predictions:
     """The classes' shares of all the rows. Counted in each fold they would lean away from the rows held out, and
     "always guessing the commonest class" would score below that class's share."""
     y = data.sample[1]

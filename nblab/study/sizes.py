@@ -8,6 +8,7 @@ from nbcore.arrays import sample_rows
 from nbcore.kinds import Kind
 from nbcore.logistic_bounded import MOST_WEIGHTS
 from nbcore.rows import Rows
+from nbcore.tuning.families import MANY_GAUSSIANS
 
 USUAL_ROWS = (2000, 20_000)
 MOST_WORK = 8_000_000  # rows × cost × classes
@@ -22,6 +23,8 @@ PARAMETER_COST = 40
 COLUMN_COST = 300  # of handling a column at all, however few its rows
 COSTLY_FIT = 3_000_000  # from which an experiment is repeated less often
 TUNING_FOLDS = {1_500_000: 3, 500_000: 5}  # from each cost of a fit
+SEARCH_COST = 15_000  # of trying each way to read a column of numbers
+MOST_CLIMB = 20_000_000  # for tuning in every fold, and once on the whole table
 
 
 def row_cost(rows: Rows, kinds: Mapping[str, Kind]) -> float:
@@ -56,3 +59,12 @@ def fit_cost(rows: int, cost: float, classes: int, columns: int, parameters: int
     """
     scores = rows * (cost + SCORE_COST) * classes
     return scores + COLUMN_COST * columns + PARAMETER_COST * min(parameters, MOST_WEIGHTS)
+
+
+def climb_cost(fit: float, numbers: int, folds: int) -> float:
+    """Of tuning in each fold and on the whole table, given the cost of one fit and how many columns hold numbers.
+
+    >>> climb_cost(80_000, 30, 10) < MOST_CLIMB < climb_cost(1_000_000, 1000, 3)
+    True
+    """
+    return (folds + 1) * (fit + SEARCH_COST * min(numbers, MANY_GAUSSIANS))

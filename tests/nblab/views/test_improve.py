@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from views import control, figure, show, words
 
-from nbcore import NaiveBayes, TunedNaiveBayes, cross_validate, load_example
+from nbcore import LogisticRegression, NaiveBayes, TunedNaiveBayes, cross_validate, load_example
 from nbcore.examples import EXAMPLES
 from nblab.documents import Button
 from nblab.links.choices import Choices
@@ -99,3 +99,22 @@ def test_a_cost_replaces_the_threshold_and_decides_the_errors():
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_every_view_draws_on_every_example(example, view):
     assert show("improve", example, view=view, alpha=0, climb=True, folds=2).charts
+
+
+def test_a_costly_table_is_tuned_once_and_every_bar_is_of_the_same_fold(monkeypatch):
+    monkeypatch.setattr("nblab.study.held_out.MOST_CLIMB", 0)
+    page = show("improve", "iris", climb=True)
+    bars = figure(page, "Held-out score of each step").frame().set_index("model")["log loss"]
+    for name, model in {
+        "Join pairs of columns": TunedNaiveBayes(),
+        "logistic regression": LogisticRegression(),
+    }.items():
+        whole = cross_validate(model, *load_example("iris"), 3)
+        assert bars[name] == pytest.approx(whole[whole.fold == 0].log_loss, rel=1e-3)
+    assert "learnt from 100 rows and is scored on 50 others" in words(page)
+    assert "every fold" not in words(page)
+
+
+def test_folds_that_were_chosen_are_all_tuned_whatever_the_cost(monkeypatch):
+    monkeypatch.setattr("nblab.study.held_out.MOST_CLIMB", 0)
+    assert "every fold is tuned afresh" in words(show("improve", **IRIS, climb=True))
