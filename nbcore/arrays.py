@@ -91,9 +91,8 @@ def blocks(
         if isinstance(columns, np.ndarray):
             yield span, columns[:, span] - origins[:, None]
             continue
-        block = np.empty((len(columns), span.stop - span.start))
-        for column, start, out in zip(columns, origins, block, strict=True):
-            np.subtract(column[span], start, out=out)
+        block = np.array([column[span] for column in columns], dtype=float)
+        block -= origins[:, None]
         yield span, block
 
 

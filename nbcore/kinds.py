@@ -104,6 +104,8 @@ def _few(distinct: int) -> Kind:
 
 def _number_kind(rows: Rows, name: Name) -> Kind:
     values = rows.unchecked(name)
+    if len({value for value in values[:LONG_ENOUGH].tolist() if value % 1 > 0}) > 2:  # plainly measurements
+        return Kind.NUMBER
     head = values[:GLANCE][~np.isnan(values[:GLANCE])]
     distinct = len(set(head.tolist()))
     if distinct <= 2 and (overall := np.count_nonzero(~np.isnan(pd.unique(values)))) <= 2:

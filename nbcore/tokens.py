@@ -2,7 +2,8 @@
 
 import string
 import unicodedata
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
 
@@ -132,9 +133,30 @@ class Documents:
     counts: sparse.csr_array
     words: pd.Index
     present: Flags
+    # The latest vocabularies and their places in `words`, which spares the folds of a table from looking words up.
+    picked: deque[tuple[pd.Index, Ints]] = field(default_factory=lambda: deque(maxlen=6))
 
     def __getitem__(self, rows: Ints) -> "Documents":
-        return Documents(self.counts[rows], self.words, self.present[rows])
+        return Documents(self.counts[rows], self.words, self.present[rows], self.picked)
+
+    def vocabulary(self, places: Ints) -> pd.Index:
+        """The words at these places, which are in order."""
+        if len(places) == len(self.words):
+            return self.words
+        words = self.words[places]
+        self.picked.append((words, places))
+        return words
+
+    def counts_of(self, vocabulary: pd.Index) -> sparse.csr_array:
+        """With a column for each word of a vocabulary, which may be another table's."""
+        for words, places in self.picked.copy():
+            if words is vocabulary:
+                return self.counts[:, places]
+        own, wanted = (pa.array(index, pa.large_string()) for index in (self.words, vocabulary))
+        position = pc.index_in(own, wanted).fill_null(-1).to_numpy()
+        known: Ints = np.flatnonzero(position >= 0)
+        x = self.counts[:, known]
+        return sparse.csr_array((x.data, position[known][x.indices], x.indptr), shape=(x.shape[0], len(vocabulary)))
 
 
 def count_words(texts: pd.Series, splitter: Splitter) -> Documents:

@@ -6,11 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
-from nbcore.arrays import Flags, Floats, Ints, Matrix, Name, ratio
+from nbcore.arrays import Flags, Floats, Matrix, Name, ratio
 from nbcore.encoders.base import describe_terms
 from nbcore.rows import Rows
 from nbcore.settings import Settings
@@ -109,7 +107,7 @@ class Words(Bag):
         return cls(
             name=column,
             columns=[column],
-            items=documents.words if len(kept) == len(totals) else documents.words[kept],
+            items=documents.vocabulary(kept),
             lowercase=settings.lowercase,
             pairs=settings.word_pairs,
             pruned=settings.min_count > 1 or settings.max_words is not None,
@@ -142,16 +140,9 @@ class Words(Bag):
         latest = rows.remembered(("vocabulary", self.name, self.splitter), dict)
         items, counts = latest.get("counts", (None, None))
         if items is not self.items:
-            counts = self._in_vocabulary(documents)
+            counts = documents.counts_of(self.items)
             latest["counts"] = self.items, counts
         return counts
-
-    def _in_vocabulary(self, documents: Documents) -> sparse.csr_array:
-        words, items = (pa.array(index, pa.large_string()) for index in (documents.words, self.items))
-        position = pc.index_in(words, items).fill_null(-1).to_numpy()
-        known: Ints = np.flatnonzero(position >= 0)
-        x = documents.counts[:, known]
-        return sparse.csr_array((x.data, position[known][x.indices], x.indptr), shape=(x.shape[0], len(self.items)))
 
     def present(self, rows: Rows) -> Flags:
         """Which rows have a text."""

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 
@@ -47,13 +48,15 @@ class Numeric(Factor):
         return sum(self.group_scores(rows), np.zeros((len(self.present), len(rows))))
 
     def _evidence(self, row: Rows) -> list[Evidence]:
-        return [self._line(i, name, float(row.numbers(name)[0])) for i, name in enumerate(self.columns)]
+        return [self._line(i, row, scores[:, 0]) for i, scores in enumerate(self.group_scores(row))]
 
-    def _line(self, i: int, name: Name, x: float) -> Evidence:
-        if np.isnan(x):
-            return Evidence(name, str(name), np.zeros(len(self.present)), left_out=BLANK)
+    def _line(self, i: int, row: Rows, log: Floats) -> Evidence:
+        name = self.columns[i]
+        x = float(row.numbers(name)[0])
+        if isnan(x):
+            return Evidence(name, str(name), log, left_out=BLANK)
         source = [self.formula(i, k, x) for k in range(len(self.present))]
-        return Evidence(name, f"{name} = {x:.12g}", self.log_density(i, np.array([x]))[:, 0], source=source)
+        return Evidence(name, f"{name} = {x:.12g}", log, source=source)
 
     def density(self, column: Name, x: Floats) -> Floats:
         return np.exp(self.log_density(self.encoder.columns.index(column), x))

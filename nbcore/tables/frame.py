@@ -14,9 +14,9 @@ from nbcore.errors import InputError
 from nbcore.kinds import Kind, pin_kinds
 from nbcore.messages import Message, listed, message, quoted
 from nbcore.progress import pulse
-from nbcore.rows import SPARSE
+from nbcore.rows import MOST_STACKED, SPARSE, WIDE
 from nbcore.tables.arrays import SPACES, Row, to_rows
-from nbcore.tables.cells.columns import Column, Rule, Style, read_column
+from nbcore.tables.cells.columns import Column, Rule, Style, read_column, read_together
 from nbcore.tables.cells.gaps import spellings
 from nbcore.tables.cells.numbers import guess_decimal
 from nbcore.tables.cells.plain import SHORT
@@ -28,6 +28,8 @@ from nbcore.tables.rules import Rules
 from nbcore.tables.table import Table
 
 PREVIEW = 8  # rows
+BATCH_CELLS = 2**20
+BATCH_COLUMNS = 100  # among more, one is likelier to need thought
 
 
 def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
@@ -45,7 +47,9 @@ def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
     names = known_names(distinct_names([grid.names[i] for i in kept], reading), top, reading)
     name_of = dict(zip(kept, names, strict=True))
     columns = _columns(grid, name_of, reading)
-    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    values = {name: column.values for name, column in columns.items()}
+    # A copy joins the columns of each type, which spares pandas a step for each column ever after.
+    frame = pd.DataFrame(values, copy=len(values) >= WIDE and len(values) * len(values[names[0]]) <= MOST_STACKED)
     rules = {name: column.rule for name, column in columns.items()}
     if grid.sparse is not None:
         labels, frame = frame, grid.sparse
@@ -103,17 +107,32 @@ def _columns(grid: Grid, name_of: dict[int, str], reading: Reading) -> dict[str,
             rule = replace(rule, gaps=rule.gaps + spellings(own[name]))
         return read_column(cells, name, rule, "known" if name in known else grid.declared.get(i), style)
 
-    columns = {}
+    def read_batch(batch: list[int]) -> list[Column]:
+        names = [name_of[i] for i in batch]
+        is_free = missing is None and not known and grid.declared.keys().isdisjoint(batch)
+        if is_free and len(batch) > 1 and (found := read_together([grid.columns[i] for i in batch], names, style)):
+            for i in batch:
+                grid.columns[i] = None
+            return found
+        return list(map(read, batch, names))
+
+    found_columns: list[Column] = []
     # On short columns the work is mostly Python's, and threads would only wait for each other.
     is_long = len(grid.columns[0]) > SHORT
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        results = (pool.map if is_long else map)(read, name_of, name_of.values())
-        for name, column in zip(name_of.values(), results, strict=True):
+        for batch in (pool.map if is_long else map)(read_batch, _batches(list(name_of), len(grid.columns[0]))):
             pulse()
-            columns[name] = column
+            found_columns += batch
+    columns = dict(zip(name_of.values(), found_columns, strict=True))
     found = everywhere or {gap for column in columns.values() for gap in column.gaps if gap}
     reading.used["missing"] = {name: sorted(gaps) for name, gaps in own.items()} or sorted(found)
     return columns
+
+
+def _batches(positions: list[int], rows: int) -> list[list[int]]:
+    """A wide table's columns are tried several at a time, since a call for each costs more than its work."""
+    size = min(BATCH_CELLS // rows + 1, BATCH_COLUMNS) if len(positions) >= WIDE else 1
+    return [positions[start : start + size] for start in range(0, len(positions), size)]
 
 
 def _kinds(frame: pd.DataFrame, declared: Mapping[str, str]) -> dict[str, Kind]:

@@ -1,6 +1,6 @@
 """Chooses how each column is read: the reading whose held-out line, alone and at its best weight, loses least."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -138,11 +138,16 @@ class FamilyChoice:
     def _best_bags(self, bags: list[tuple[Name, ...]], settings: Settings, progress: Progress) -> Settings:
         """Each bag's family in turn, then the options that all bags share."""
 
+        judged: dict[Hashable, float] = {}  # each round's winner enters the next
+
         def loss_of(tried: Settings, among: list[tuple[Name, ...]]) -> float:
             progress(1)
-            loss = self.loss_under(tried)
-            lines = [self.sample.of_bag(tried.families[bag[0]], bag, tried) for bag in among]
-            return min(sum(loss.alone(line(alpha)) for line in lines) for alpha in TEXT_ALPHAS)
+            key = (*(tried.families[bag[0]] for bag in bags), tried.tfidf, tried.word_pairs, *among)
+            if key not in judged:
+                loss = self.loss_under(tried)
+                lines = [self.sample.of_bag(tried.families[bag[0]], bag, tried) for bag in among]
+                judged[key] = min(sum(loss.alone(line(alpha)) for line in lines) for alpha in TEXT_ALPHAS)
+            return judged[key]
 
         def better(options: list[Settings], among: list[tuple[Name, ...]]) -> Settings:
             losses = [loss_of(option, among) + (MARGIN if i else 0) for i, option in enumerate(options)]

@@ -1,6 +1,7 @@
 """One column's text turned into numbers, dates or words by a rule, which is guessed unless it is known."""
 
 from dataclasses import dataclass, field, replace
+from math import isnan
 from typing import Any, Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from nbcore.tables.cells.dates import NAMED_A_DATE, guess_day_first, is_date, nu
 from nbcore.tables.cells.gaps import are_codes
 from nbcore.tables.cells.levels import commonest_spellings, respelt
 from nbcore.tables.cells.numbers import is_number, marks_shown, narrowed, parse_numbers
-from nbcore.tables.cells.plain import plain_numbers
+from nbcore.tables.cells.plain import plain_block, plain_numbers
 from nbcore.tables.cells.rule import Rule
 from nbcore.tables.export import unguarded
 
@@ -51,6 +52,8 @@ class Column:
     def all_remarks(self) -> list[Message]:
         """The remarks, after one on the gaps."""
         gaps = [quoted(gap) for gap in sorted(set(filter(None, self.gaps)))]
+        if not gaps:
+            return self.remarks
         fields = {"where": "", "gaps": listed(gaps)}
         note = plural_message(
             "gaps",
@@ -59,7 +62,7 @@ class Column:
             len(gaps),
             **fields,
         )
-        return [note, *self.remarks] if gaps else self.remarks
+        return [note, *self.remarks]
 
 
 def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declared | None, style: Style) -> Column:
@@ -83,6 +86,20 @@ def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declar
         column.rule = replace(column.rule, type="date")
         column.remark(label("In {where}, the values are dates, which the model leaves out."))
     return column
+
+
+def read_together(cells: list[pa.ChunkedArray], names: list[str], style: Style) -> list[Column] | None:
+    """What `read_column` makes of each column when nothing is declared or asked, if all are plainly numbers."""
+    if style.decimal != "." or any(map(NAMED_A_DATE.search, names)) or (block := plain_block(cells)) is None:
+        return None
+    lows, highs = (extreme.reduce(block, axis=1).astype(float).tolist() for extreme in (np.fmin, np.fmax))
+    whole = np.zeros(len(block), bool) if block.dtype.kind == "i" else (block == np.trunc(block)).all(axis=1)
+    # Copied apart where some change type, so that no column keeps the whole block alive.
+    columns = [x.astype(np.int64 if w else float) for x, w in zip(block, whole, strict=True)] if whole.any() else block
+    return [
+        Column(Rule("number", span=None if isnan(low) else (low, high)), numbers)
+        for numbers, low, high in zip(columns, lows, highs, strict=True)
+    ]
 
 
 def span_of(numbers: np.ndarray) -> tuple[float, float] | None:

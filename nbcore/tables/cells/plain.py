@@ -25,6 +25,22 @@ def plain_numbers(chunks: pa.ChunkedArray, decimal: str, gaps: set[str]) -> tupl
     return None if (numbers := _cast(tidy)) is None else (numbers, found)
 
 
+def plain_block(columns: list[pa.ChunkedArray]) -> np.ndarray | None:
+    """Columns of bare numbers and blanks as one array, (columns, rows); None if any cell needs more thought."""
+    types = {column.type for column in columns}
+    if types not in ({pa.string()}, {pa.float64()}):
+        return None
+    cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks]).combine_chunks()
+    if types == {pa.float64()}:
+        numbers = cells.to_numpy(zero_copy_only=False, writable=True)
+    else:
+        trial = _cast(cells.take(np.arange(0, len(cells), len(cells) // 500 + 1)))
+        numbers = None if trial is None else _cast(cells, has_point=trial.dtype.kind == "f")
+    if numbers is None or (numbers.dtype.kind == "f" and (np.abs(numbers) >= 2**53).any()):
+        return None
+    return numbers.reshape(len(columns), -1)
+
+
 def _tidied(cells: pa.Array, decimal: str, gaps: set[str]) -> tuple[pa.Array, list[str]]:
     cells = pc.ascii_trim_whitespace(cells)
     absent = pc.is_in(cells, pa.array(list(gaps), cells.type))
@@ -34,9 +50,9 @@ def _tidied(cells: pa.Array, decimal: str, gaps: set[str]) -> tuple[pa.Array, li
     return cells, found
 
 
-def _cast(cells: pa.Array) -> np.ndarray | None:
+def _cast(cells: pa.Array, has_point: bool = False) -> np.ndarray | None:
     """The cells as numbers, if all are finite and none is a code."""
-    has_point = len(cells) > 0 and "." in (cells[0].as_py() or "")
+    has_point |= len(cells) > 0 and "." in (cells[0].as_py() or "")
     for kind in (pa.float64(),) if has_point else (pa.int64(), pa.float64()):
         with contextlib.suppress(pa.ArrowInvalid):
             if len(cells) > SHORT:
