@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -145,6 +146,10 @@ class LogLoss:
         p /= total
         return float(self.row_weights @ (np.log(total) - own)), p
 
+    @cached_property
+    def _without_evidence(self) -> tuple[float, Floats]:
+        return self.at(np.zeros((len(self.log_prior), len(self.truth))))
+
     def residuals(self, p: Floats) -> Floats:
         """The loss's slope in each score. It overwrites the posteriors."""
         p[self.truth, np.arange(len(self.truth))] -= 1
@@ -154,7 +159,8 @@ class LogLoss:
     def alone(self, line: Floats) -> float:
         """The loss of one line at about its best weight, by a few of Newton's steps, halved where they overshoot."""
         weight = 0.0
-        least, p = self.at(0 * line)
+        least, p = self._without_evidence
+        p = p.copy()
         for _ in range(NEWTON_STEPS):
             mean = np.einsum("kn,kn->n", p, line)
             curvature = self.row_weights @ (np.einsum("kn,kn,kn->n", p, line, line) - mean**2)
@@ -173,7 +179,7 @@ class LogLoss:
 
         It is high where few lines stand out, and fades where most do, since the weak ones are then probably real too.
         """
-        p = self.at(np.zeros(lines.shape[1:]))[1]
+        p = self._without_evidence[1].copy()
         errors = spreads(lines, p)
         z = -ratio(lines.reshape(len(lines), p.size) @ self.residuals(p).ravel(), errors)
         bar = chance_bar(z)

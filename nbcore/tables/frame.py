@@ -47,6 +47,7 @@ def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
     names = known_names(distinct_names([grid.names[i] for i in kept], reading), top, reading)
     name_of = dict(zip(kept, names, strict=True))
     columns = _columns(grid, name_of, reading)
+    pa.default_memory_pool().release_unused()  # the text's memory, which NumPy could not use
     values = {name: column.values for name, column in columns.items()}
     # A copy joins the columns of each type, which spares pandas a step for each column ever after.
     frame = pd.DataFrame(values, copy=len(values) >= WIDE and len(values) * len(values[names[0]]) <= MOST_STACKED)

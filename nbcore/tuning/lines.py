@@ -30,6 +30,7 @@ class Sample:
     rows: Rows
     y: Coded
     _cuts: dict[tuple[Name, int], Floats] = field(default_factory=dict)  # supervised, by column and fold
+    _gaussians: dict[tuple[Name, bool], Floats] = field(default_factory=dict)  # by column and shared variance
 
     @cached_property
     def weights(self) -> Floats:
@@ -97,7 +98,8 @@ class Sample:
         for held in np.unique(self.fold):
             if (column, held) not in self._cuts:
                 train = order[self.fold[order] != held]
-                self._cuts[column, held] = mdl_cuts(x[train], self.y.codes[train], self.y[train].weights)
+                weights = None if self.y.weights is None else self.y.weights[train]
+                self._cuts[column, held] = mdl_cuts(x[train], self.y.codes[train], weights)
             cuts = self._cuts[column, held]
             size = len(cuts) + 1 + gap_level
             codes = np.where(gaps, size - 1 if gap_level else -1, np.searchsorted(cuts, x))
@@ -122,17 +124,22 @@ class Sample:
 
     def of_density(self, family: str, column: Name, settings: Settings) -> Line:
         """The line of a column of numbers, at the settings' α. Gaussians leave out one row at a time."""
-        scores = np.zeros(self.membership.shape)
         if family == "gaussian" and self.y.weights is None:
-            for encoder in Numbers.learn(self.rows, [column]):
-                factor = Gaussian.count(
-                    encoder, self.rows, self.y, replace(settings, var_floor=max(settings.var_floor, 1e-12))
-                )
-                scores = np.nan_to_num(factor.leave_one_out(self.rows, self.y))
-        else:
-            for part, test, held in self._fold_factors(family, [column], settings):
-                scores[:, test] = part.scores(held)
+            key = column, settings.shared_variance
+            if key not in self._gaussians:
+                self._gaussians[key] = centred(self._gaussian_without_each(column, settings))
+            return _unsmoothed(self._gaussians[key])
+        scores = np.zeros(self.membership.shape)
+        for part, test, held in self._fold_factors(family, [column], settings):
+            scores[:, test] = part.scores(held)
         return _unsmoothed(centred(scores))
+
+    def _gaussian_without_each(self, column: Name, settings: Settings) -> Floats:
+        encoders = Numbers.learn(self.rows, [column])
+        if not encoders:
+            return np.zeros(self.membership.shape)
+        floored = replace(settings, var_floor=max(settings.var_floor, 1e-12))
+        return np.nan_to_num(Gaussian.count(encoders[0], self.rows, self.y, floored).leave_one_out(self.rows, self.y))
 
     def of_gaussians(self, columns: Sequence[Name], settings: Settings) -> dict[Name, Line]:
         """The lines of many Gaussian columns, counted together in each fold."""

@@ -93,6 +93,8 @@ def read_together(cells: list[pa.ChunkedArray], names: list[str], style: Style) 
     if style.decimal != "." or any(map(NAMED_A_DATE.search, names)) or (block := plain_block(cells)) is None:
         return None
     lows, highs = (extreme.reduce(block, axis=1).astype(float).tolist() for extreme in (np.fmin, np.fmax))
+    if any(abs(end) >= 2**53 for end in lows + highs):  # infinite, or perhaps rounded
+        return None
     whole = np.zeros(len(block), bool) if block.dtype.kind == "i" else (block == np.trunc(block)).all(axis=1)
     # Copied apart where some change type, so that no column keeps the whole block alive.
     columns = [x.astype(np.int64 if w else float) for x, w in zip(block, whole, strict=True)] if whole.any() else block

@@ -28,17 +28,14 @@ def plain_numbers(chunks: pa.ChunkedArray, decimal: str, gaps: set[str]) -> tupl
 def plain_block(columns: list[pa.ChunkedArray]) -> np.ndarray | None:
     """Columns of bare numbers and blanks as one array, (columns, rows); None if any cell needs more thought."""
     types = {column.type for column in columns}
-    if types not in ({pa.string()}, {pa.float64()}):
+    if types == {pa.float64()}:
+        return np.array([column.to_numpy() for column in columns])
+    if types != {pa.string()}:
         return None
     cells = pa.chunked_array([chunk for column in columns for chunk in column.chunks]).combine_chunks()
-    if types == {pa.float64()}:
-        numbers = cells.to_numpy(zero_copy_only=False, writable=True)
-    else:
-        trial = _cast(cells.take(np.arange(0, len(cells), len(cells) // 500 + 1)))
-        numbers = None if trial is None else _cast(cells, has_point=trial.dtype.kind == "f")
-    if numbers is None or (numbers.dtype.kind == "f" and (np.abs(numbers) >= 2**53).any()):
-        return None
-    return numbers.reshape(len(columns), -1)
+    trial = _cast(cells.take(np.arange(0, len(cells), len(cells) // 500 + 1)))
+    numbers = None if trial is None else _cast(cells, has_point=trial.dtype.kind == "f")
+    return None if numbers is None else numbers.reshape(len(columns), -1)
 
 
 def _tidied(cells: pa.Array, decimal: str, gaps: set[str]) -> tuple[pa.Array, list[str]]:

@@ -8,12 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from nbcore.arrays import Floats, Ints
 from nbcore.errors import InputError
 from nbcore.messages import message, quoted
+from nbcore.progress import pulse
+from nbcore.rows import WIDE
 from nbcore.tables.arrays import as_one_value, matches
 from nbcore.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_SPARSE_COLUMNS, check_shape
 from nbcore.tables.options import Grid, Reading
 
+BATCH_PAIRS = 200_000
+MOST_FILLED_COLUMNS = 2000
+MOST_FILLED_CELLS = 8_000_000
 _NUMBER = r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|(?i:nan|inf))"
 _LINE = rf"[^\s:,;]+(?:[ \t]+\d+:{_NUMBER})*"
 _START = re.compile(rf"(?:\s++|#.*+|{_NUMBER}[ \t]*\n)*+[^\s:,;]++[ \t]++(?:qid:\d+ +)?\d++:{_NUMBER}(?:\s|$)")
@@ -35,24 +41,55 @@ def read_libsvm(data: bytes, reading: Reading) -> Grid:
     if len(bad := np.flatnonzero(used & ~matches(lines, _LINE))):
         fields = {"line": bad[0] + 1 + reading.lines_before, "text": quoted(lines[bad[0]].as_py())}
         raise InputError(message("libsvm-line", "Line {line} is not a label and index:value pairs: {text}.", **fields))
-    tokens = pc.ascii_split_whitespace(lines.filter(used))
-    pairs = pc.list_slice(tokens, 1)
-    numbers = pc.split_pattern(pairs.flatten(), ":").flatten().cast(pa.float64()).to_numpy()
-    index, values = numbers[::2], numbers[1::2]
+    labels, index, values, starts = _parse(lines.filter(used))
     like = reading.like.columns if reading.like else {}
     known = [int(name[8:]) for name in like if re.fullmatch(r"feature \d{1,9}", str(name))]
     first = int(index.min(initial=min([1, *known])))
-    width = int(min(index.max(initial=max([1, *known])), 2**62)) - first + 1
+    width = int(index.max(initial=max([1, *known]))) - first + 1
     check_shape(0, width, widest=MAX_SPARSE_COLUMNS)
-    places = pc.list_parent_indices(pairs).to_numpy(), index.astype(np.intp) - first
-    matrix = sparse.csc_array((values, places), shape=(len(tokens), width))
+    index -= first
+    matrix = sparse.csr_array((values, index, starts), shape=(len(labels), width))
+    matrix.sum_duplicates()
     reading.notes.append(message("libsvm", "The file is in LIBSVM's format, so what a row leaves out is 0."))
     names = [f"feature {first + i}" for i in range(width)]
-    labels = pa.chunked_array([pc.list_element(tokens, 0).cast(pa.string())])
-    if width >= MAX_COLUMNS or len(tokens) * (width + 1) > MAX_CELLS or (reading.like and reading.like.sparse):
+    if _stays_sparse(matrix, reading):
         frame = pd.DataFrame.sparse.from_spmatrix(matrix, columns=names)
-        return Grid(["label"], [labels], target=0, sparse=frame, matrix=matrix.tocsr())
-    return Grid([*names, "label"], [*(pa.chunked_array([x]) for x in matrix.toarray().T), labels], target=width)
+        return Grid(["label"], [labels], target=0, sparse=frame, matrix=matrix)
+    by_column = matrix.tocsc()
+    # In several blocks, so that each is freed once its columns are read.
+    blocks = (by_column[:, start : start + WIDE].toarray().T for start in range(0, width, WIDE))
+    columns = [pa.chunked_array([x]) for block in blocks for x in block]
+    return Grid([*names, "label"], [*columns, labels], target=width)
+
+
+def _parse(lines: pa.Array) -> tuple[pa.ChunkedArray, Ints, Floats, Ints]:
+    """The labels, every index and value, and where each line's start. Tokens are bulky, so few are held at a time."""
+    sizes = pc.count_substring(lines, ":").to_numpy()
+    starts = np.append(0, sizes.cumsum()).astype(np.int32)
+    index = np.empty(starts[-1], np.int32)
+    values = np.empty(starts[-1])
+    labels = []
+    step = max(BATCH_PAIRS * len(lines) // max(len(values), 1), 1)
+    for start in range(0, len(lines), step):
+        pulse()
+        tokens = pc.ascii_split_whitespace(pc.replace_substring(lines[start : start + step], ":", " "))
+        numbers = pc.list_slice(tokens, 1).flatten().cast(pa.float64()).to_numpy()
+        span = slice(starts[start], starts[start + len(tokens)])
+        index[span] = numbers[::2].clip(max=2**30)  # far past the limit on columns
+        values[span] = numbers[1::2]
+        labels.append(pc.list_element(tokens, 0).cast(pa.string()))
+    return pa.chunked_array(labels, pa.string()), index, values, starts
+
+
+def _stays_sparse(matrix: sparse.csr_array, reading: Reading) -> bool:
+    """If it is too large to fill in, or is large, wide, mostly 0 and fit to count. A second file follows the first."""
+    rows, width = matrix.shape
+    if width >= MAX_COLUMNS or rows * (width + 1) > MAX_CELLS:
+        return True
+    if reading.like:
+        return reading.like.sparse
+    is_large = width > MOST_FILLED_COLUMNS and rows * width > MOST_FILLED_CELLS
+    return is_large and matrix.nnz < rows * width / 4 and bool(np.isfinite(matrix.data).all() and matrix.min() >= 0)
 
 
 def _lines(data: bytes) -> pa.Array:

@@ -8,12 +8,14 @@ import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.datasets import dump_svmlight_file
 
 from nbcore.errors import InputError
 from nbcore.tables import MAX_BYTES, MAX_COLUMNS, read_table, sheet_names
@@ -131,6 +133,29 @@ def test_libsvm_fills_in_zeros():
     table = read_table(LIBSVM)
     assert table.frame.to_numpy().tolist() == [[0.5, 0, 2, 1], [0, 0, 0, -1], [0, 10, 0, -1]]
     assert table.target == table.frame.columns[-1]
+
+
+def test_libsvm_in_batches_is_read_as_scikit_learn_reads_it(monkeypatch):
+    monkeypatch.setattr("nbcore.tables.formats.libsvm.BATCH_PAIRS", 50)
+    rng = np.random.default_rng(0)
+    X = rng.integers(-8, 8, (200, 230)) / 4 * (rng.random((200, 230)) < 0.02)
+    X[0, -1] = 1
+    y = rng.integers(3, size=200)
+    file = io.BytesIO()
+    dump_svmlight_file(X, y, file, zero_based=False)
+    assert np.array_equal(read_table(file.getvalue()).frame, np.column_stack([X, y]))
+
+
+@pytest.mark.parametrize(
+    "rows, last, is_sparse",
+    [(4000, "2001:1", True), (4000, "2001:-1", False), (4001, "2000:1", False), (9, "9000:1", False)],
+)
+def test_libsvm_stays_sparse_if_large_wide_and_fit_to_count(rows, last, is_sparse):
+    assert read_table(f"a 1:2 {last}\n".encode() * rows).is_sparse == is_sparse
+
+
+def test_a_large_libsvm_file_is_filled_in_if_the_first_was():
+    assert not read_table(b"a 1:2 2001:1\n" * 4000, like=read_table(b"a 1:2 2001:1\n")).is_sparse
 
 
 @pytest.mark.parametrize("data, line", [(ARFF + b"1,2\n", 12), (ORANGE + b"1\n", 6), (LIBSVM + b"1 2:x\n", 4)])
