@@ -1,7 +1,7 @@
 """Buttons that save a document."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from dataclasses import dataclass
 
 from nbcore.messages import label
 from nblab.documents.blocks import Block, Blocks
@@ -18,11 +18,19 @@ FORMATS = {
 }
 
 
+@dataclass(frozen=True)
+class DocumentFile:
+    """A download's content. The blocks are made only when it is called."""
+
+    title: str
+    blocks: Callable[[], Iterable[Block]]
+    suffix: str
+
+    def __call__(self) -> str:
+        return Document(self.title, list(filter(None, self.blocks()))).written(self.suffix)
+
+
 def document_downloads(title: str, blocks: Callable[[], Iterable[Block]]) -> Blocks:
-    """One for each format. The blocks are made only when a file is asked for."""
-
-    def written(suffix: str) -> str:
-        return Document(title, list(filter(None, blocks()))).written(suffix)
-
+    """One for each format."""
     for suffix, (name, about) in FORMATS.items():
-        yield Download(name, file_name(title, suffix), partial(written, suffix), help=about)
+        yield Download(name, file_name(title, suffix), DocumentFile(title, blocks, suffix), help=about)

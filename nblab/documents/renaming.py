@@ -9,7 +9,8 @@ import numpy as np
 
 from nblab.charts.style import Palette
 from nblab.documents.blocks import Block, Blocks, DataTable, Formula, Heading, Legend, Sentence, Table, Tool
-from nblab.documents.controls import Button, Control, Link, Select
+from nblab.documents.controls import Button, Control, Download, Link, Select, file_name
+from nblab.documents.downloads import DocumentFile
 from nblab.documents.figures import Figure, Frame
 from nblab.documents.latex_text import TEXT, latex_text, unescaped
 from nblab.documents.layout import Deferred, Group
@@ -63,6 +64,15 @@ def _select(block: Select, names: Names) -> Block:
         return block
     options = {value: names(block.name_of(value)) for value in block.options}
     return replace(block, label=names(block.label), options=options, placeholder=names(block.placeholder))
+
+
+@_renamed.register
+def _download(block: Download, names: Names) -> Block:
+    file = block.content
+    if not isinstance(file, DocumentFile):
+        return block
+    translated = DocumentFile(names(file.title), lambda: renamed(filter(None, file.blocks()), names), file.suffix)
+    return replace(block, file_name=file_name(translated.title, file.suffix), content=translated)
 
 
 @_renamed.register

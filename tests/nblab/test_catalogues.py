@@ -9,7 +9,7 @@ import pytest
 from views import control, show, words
 
 from nbcore.examples import EXAMPLES
-from nblab.documents import Figure, Select
+from nblab.documents import Download, Figure, Select
 from nblab.documents.formulas_in_text import FORMULA
 from nblab.language import ENGLISH, LANGUAGES, speaking
 from nblab.locale.extraction import template
@@ -65,6 +65,17 @@ def test_an_example_shows_chinese_names_and_stores_the_released_ones():
     drawn = str([figure.columns() for figure in page.find(Figure)])
     assert "天气 = 晴" in drawn
     assert not re.search("Outlook|Sunny", drawn + page.to_markdown())
+
+
+@pytest.mark.parametrize(("page", "view"), [("report", None), ("predict", "writeup")])
+def test_a_pages_own_downloads_have_the_names_that_it_shows(page, view):
+    downloads = show(page, "tennis", view=view, lang="zh").find(Download)
+    assert len(downloads) >= 3
+    for download in downloads:
+        with speaking("zh"):
+            written = download.content()
+        assert "天气" in written
+        assert "PlayTennis" not in download.file_name + written
 
 
 def test_a_visitors_own_names_are_left_alone():
