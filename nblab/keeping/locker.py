@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from weakref import ref
 
 from nblab.keeping.items import Item
+from nblab.refusals import Refusal, attempt, result_of
 
 T = TypeVar("T")
 MOST_FILES = 10  # uploaded or typed; a further one drops the one that was used longest ago
@@ -96,14 +97,14 @@ class Locker:
             self.draft = ""
 
     def open(self, digest: str, how: Hashable, read: Callable[[], T], size_of: Callable[[T], int]) -> T:
-        """The table that `read` makes of an item, which is read again only if it had to make room."""
+        """The table that `read` makes of an item, or its refusal. It is read again only if it had to make room."""
         with self._lock:
             if opened := _touch(self._opened, (digest, how)):
-                return opened.table
+                return result_of(opened.table)
             self._close(lambda other: other.size > LARGE and other.digest == digest)
             self._make_room(self._sizes.get((digest, how), 0))
-        table = read()  # outside the lock: one visitor's long read must not hold up the others
-        size = size_of(table)
+        table = attempt(read)  # outside the lock: one visitor's long read must not hold up the others
+        size = 0 if isinstance(table, Refusal) else size_of(table)
         with self._lock:
             self._sizes[digest, how] = size  # a refusal is then repeated without reading
             self._make_room(size)
@@ -112,7 +113,7 @@ class Locker:
             if size > LARGE:
                 self.watch(table, size)
             self._opened = dict(list(self._opened.items())[-MOST_OPEN:])
-        return kept.table
+        return result_of(kept.table)
 
     def watch(self, thing: Any, size: int) -> None:
         """Count something against the budget for as long as it lives, since a browser tab can outlast our hold."""

@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import nullcontext
 from functools import wraps
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
-from nbcore.errors import InputError
 from nbcore.estimator import Classifier
+from nblab.refusals import attempt, result_of
 from nblab.study.progress import working
 
 T = TypeVar("T")
@@ -61,13 +61,6 @@ class Memo:
         return result
 
 
-class _Refusal(NamedTuple):
-    """Kept like a result, or each part of a page would repeat the work. The error itself would keep the table."""
-
-    message: str
-    option: str | None
-
-
 def cached(
     what: str = "",
 ) -> Callable[[Callable[Concatenate[Owner, P], T]], Callable[Concatenate[Owner, P], T]]:
@@ -80,17 +73,11 @@ def cached(
     def decorate(function: Callable[Concatenate[Owner, P], T]) -> Callable[Concatenate[Owner, P], T]:
         @wraps(function)
         def once(owner: Any, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            def work() -> T | _Refusal:
-                try:
-                    with working(what) if what else nullcontext():
-                        return function(owner, *args, **kwargs)
-                except InputError as error:
-                    return _Refusal(error.message, error.option)
+            def work() -> T:
+                with working(what) if what else nullcontext():
+                    return function(owner, *args, **kwargs)
 
-            result = owner.memo.get(function, frozen((args, kwargs)), work)
-            if isinstance(result, _Refusal):
-                raise InputError(result.message, result.option)
-            return result
+            return result_of(owner.memo.get(function, frozen((args, kwargs)), lambda: attempt(work)))
 
         return once
 

@@ -85,10 +85,7 @@ class SecondFile:
         assert self.item is not None
         like = self.study["saved"] or self.study.source.identity
         read = partial(_read_like, self.item, rules_of(self.model), self.options)
-        found = self.study.tables.locker.open(self.item.digest, (like, frozen(self.options)), read, _size)
-        if isinstance(found, InputError):
-            raise InputError(found.message, found.option)
-        return found
+        return self.study.tables.locker.open(self.item.digest, (like, frozen(self.options)), read, _size)
 
     @property
     def table(self) -> Table:
@@ -127,17 +124,13 @@ class SecondFile:
         return self.once("repeats", count)
 
 
-def _read_like(item: Item, rules: Rules, options: dict[str, Any]) -> _Read | InputError:
-    """A refusal is a result too, or each click would read a bad file again."""
-    try:
-        with working(label("Reading the file")):
-            return _Read(read_table(item.content, like=rules, **options))
-    except InputError as error:
-        return InputError(error.message, error.option)
+def _read_like(item: Item, rules: Rules, options: dict[str, Any]) -> _Read:
+    with working(label("Reading the file")):
+        return _Read(read_table(item.content, like=rules, **options))
 
 
-def _size(read: _Read | InputError) -> int:
-    return read.table.memory * WORKING_COPIES if isinstance(read, _Read) else 0
+def _size(read: _Read) -> int:
+    return read.table.memory * WORKING_COPIES
 
 
 def _score(model: Classifier, table: Table) -> Scored:

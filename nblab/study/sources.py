@@ -111,10 +111,7 @@ class Tables:
             raise InputError(MISSING_POINTS if name == PAINTED else MISSING_FILE, "data")
         options = known_options(choices["read"]) if name == UPLOAD else {}
         locker = self.shared if self.shared.get(item.digest) else self.locker
-        read = locker.open(item.digest, frozen(options), partial(_read, item, options), _size)
-        if isinstance(read, InputError):
-            raise InputError(read.message, read.option)
-        return read
+        return locker.open(item.digest, frozen(options), partial(_read, item, options), _size)
 
     def item(self, digest: str | None) -> Item | None:
         """What this visitor may see under a digest."""
@@ -188,15 +185,11 @@ def title_of(item: Item) -> str:
     return {"typed": label("Typed cells"), "points": label("Painted points")}.get(item.kind, item.name)
 
 
-def _read(item: Item, options: Mapping[str, Any]) -> Source | InputError:
-    """A refusal is a result too, or each click would read a bad file again. It keeps no traceback, so no table."""
+def _read(item: Item, options: Mapping[str, Any]) -> Source:
     if item.kind == "points":
         return Source(title_of(item), Table(frame_of(item), target=CLASS), families=dict.fromkeys(AXES, "gaussian"))
-    try:
-        with working(label("Reading the file")), _ONE_LARGE_FILE if item.size > LARGE else nullcontext():
-            return Source(title_of(item), read_table(item.content, **options), options=options, content=item.content)
-    except InputError as error:
-        return InputError(error.message, error.option)
+    with working(label("Reading the file")), _ONE_LARGE_FILE if item.size > LARGE else nullcontext():
+        return Source(title_of(item), read_table(item.content, **options), options=options, content=item.content)
 
 
 def _edited(original: Source, item: Item) -> Source | None:
@@ -210,5 +203,5 @@ def _edited(original: Source, item: Item) -> Source | None:
     return replace(original, table=table, original=original, memo=Memo(2), identity=object())
 
 
-def _size(source: Source | InputError | None) -> int:
-    return source.table.memory * WORKING_COPIES if isinstance(source, Source) else 0
+def _size(source: Source | None) -> int:
+    return source.table.memory * WORKING_COPIES if source else 0
