@@ -7,6 +7,10 @@ import altair as alt
 
 from nblab.charts.style import GREY, INK, Look, Palette, measure
 
+# Pixels that a legend's line takes, and a byte of a name; a Chinese character has three.
+LEGEND_SYMBOL = 38
+LEGEND_BYTE = 5.6
+
 
 class Side(NamedTuple):
     """One axis of a plane."""
@@ -63,7 +67,15 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
         lines = look.on("lines").encode(detail=alt.Detail("_line:N"), order=alt.Order("_order:Q"), **place)
         if models:
             strokes = {"stroke": models.stroke("_model", True), "strokeDash": models.dash("_model", True)}
+            for channel in strokes.values():
+                channel["legend"]["columns"] = _stacked_if_narrow(look, models)
             layers.append(lines.mark_line(clip=True, strokeWidth=look.size(3)).encode(**strokes))
         else:
             layers.append(lines.mark_line(color=INK, clip=True))
     return alt.layer(*layers)
+
+
+def _stacked_if_narrow(look: Look, models: Palette) -> Any:
+    """A legend's columns: one, where the names would not fit on a line."""
+    needed = sum(LEGEND_SYMBOL + look.size(LEGEND_BYTE) * len(name.encode()) for name in models.names)
+    return alt.expr(f"width < {needed:.0f} ? 1 : {len(models.names)}")
