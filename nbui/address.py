@@ -32,6 +32,10 @@ class Visit:
     midway: bool = False  # whether a stroke is under way, whose end alone makes a step of the history
     refusals: list[str] = field(default_factory=list)  # why a control could not act
     next_page: str | None = None
+    tab_title: str = ""
+    # Streamlit opens a page for a button in two steps of the history, the first of which is the old page with the new
+    # parameters. By that address, this has the choices that were really on screen, for Back to return to.
+    detours: dict[tuple[str | None, str], Choices] = field(default_factory=dict)
     outdated_links: dict[str, float] = field(default_factory=dict)  # of the bar, with when each was last on screen
     # What was typed on a page that has its own tables, which the bar's link to it brings back.
     left: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -59,8 +63,12 @@ def change(wanted: Change) -> bool:
             current.shelf[before["data"]] = {name: before[name] for name in before if name in OF_DATASET}
         changes = current.shelf.get(changes["data"], {}) | changes
     current.outdated_links[current.choices.on_another_page().query_string()] = monotonic()
+    shown = current.choices
     current.choices = before.changed(changes)
     current.next_page = changes.get(PAGE) if changes.get(PAGE) in PAGES else None
+    is_link_of_bar = current.choices == current.choices.on_another_page()
+    if current.next_page not in (None, current.page) and not is_link_of_bar:
+        current.detours[current.page, current.choices.query_string()] = shown
     current.unwritten = True
     current.midway = False
     return True
@@ -90,7 +98,8 @@ def arrive(page: Page, link: Mapping[str, str], first: Mapping[str, str]) -> tup
         current.choices = current.choices.on_another_page()
         current.unwritten = True
     if not current.unwritten or current.page is None:
-        current.choices = linked
+        current.choices = current.detours.pop((page.id, linked.query_string()), linked)
+        current.unwritten = current.unwritten or current.choices is not linked
     current.page = page.id
     return current.choices, notes
 

@@ -79,6 +79,19 @@ def test_a_query_typed_just_before_a_change_of_page_is_kept_and_back_returns_to_
     expect(tab.main.get_by_role("textbox", name="text")).to_have_value(typed)
 
 
+def test_back_from_why_returns_to_the_errors(screen):
+    tab = screen().open("compare", data="cancer", view="errors")
+    before = tab.page.url
+    tab.main.get_by_test_id("stDataFrame").click(position={"x": 90, "y": 52})  # the first row's button
+    tab.page.wait_for_url("**/predict?**")
+    tab.settle().page.go_back()
+    tab.shows("The surest come first.").settle()
+    assert (tab.page.url, tab.page.title()) == (before, "Compare · Naive Bayes Lab")
+    tab.page.go_forward()
+    tab.page.wait_for_url("**/predict?**")
+    assert link(tab.settle())["held"] == "1"
+
+
 def test_moving_alpha_during_a_change_of_page_loses_nothing(screen):
     prior = {"No": 0.9, "Yes": 0.1}
     tab = screen().open("predict", data="tennis", prior=prior)
