@@ -4,10 +4,13 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+NEW_OBJECTS = 20_000  # between collections. At Python's 700, each run has several, and little of it is garbage yet.
+
 
 @asynccontextmanager
 async def settled(app: object) -> AsyncIterator[None]:
     """A server's lifespan, during which the collector passes over all that was imported before it."""
     gc.collect()
     gc.freeze()
+    gc.set_threshold(NEW_OBJECTS)
     yield

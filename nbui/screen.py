@@ -1,10 +1,13 @@
 """One run: read the address, and draw the bar, the sidebar and the page."""
 
+import re
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from nbcore import InputError
 from nblab.documents import Block, note
 from nblab.documents.fragments import BLOCKS_STYLE, inline
 from nblab.keeping.packing import unpacked
@@ -27,7 +30,8 @@ from nbui.waiting import progress_in
 
 STATIC = Path(__file__).parent / "static"
 ICON = (STATIC / "icon.svg").read_text("utf-8")
-STYLE = BLOCKS_STYLE + (STATIC / "app.css").read_text("utf-8")
+# Every run sends it, and Streamlit goes over it line by line, so it is one line without its comments.
+STYLE = re.sub(r"(/\*.*?\*/|\s)+", " ", BLOCKS_STYLE + (STATIC / "app.css").read_text("utf-8"), flags=re.DOTALL)
 
 
 def draw_screen() -> None:
@@ -65,8 +69,7 @@ def _leave_if_asked(page: Page, choices: Choices) -> None:
 
 def _draw(page: Page, choices: Choices, tables: Tables, notes: list[str]) -> None:
     by_control = address.visit().unwritten
-    if not by_control:  # the browser keeps these, and would redraw everything on hearing them again
-        st.set_page_config(f"{local(page.name)} · {NAME}", ICON, layout="wide", initial_sidebar_state=280)
+    _set_up_tab(page, by_control)
     bar = st.container(key="bar", horizontal=True, vertical_alignment="center", gap="xsmall")
     _title(page.title(Study(choices, tables)), choices["projector"])
     messages = st.container(key="messages")
@@ -94,6 +97,14 @@ def _draw(page: Page, choices: Choices, tables: Tables, notes: list[str]) -> Non
     if not by_control:
         with messages:
             Canvas(study, "link").draw_all([note(*notes, *misfits, *overruled, role="warning")])
+
+
+def _set_up_tab(page: Page, by_control: bool) -> None:
+    """The browser keeps these, and would redraw everything on hearing them again."""
+    title = f"{local(page.name)} · {NAME}"
+    if not by_control or title != address.visit().tab_title:
+        st.set_page_config(title, ICON, layout="wide", initial_sidebar_state=280)
+        address.visit().tab_title = title
 
 
 def _refusals(study: Study, place: Any) -> None:
@@ -124,8 +135,16 @@ def _sidebar(page: Page, study: Study) -> None:
 def _page(page: Page, study: Study) -> list[Block]:
     """Each block is drawn as soon as it is ready, so slow work holds up only what stands below it."""
     canvas = Canvas(study, page.id)
-    blocks = []
-    for block in shared_blocks_of(page, study):
-        canvas.draw(block)
-        blocks.append(block)
-    return blocks
+    to_draw, drawn = tee(shared_blocks_of(page, study))
+    if _is_quick(study):
+        canvas.draw_all(to_draw)
+    else:  # words that are joined wait for the block after them
+        canvas.draw_cells(to_draw)
+    return list(drawn)
+
+
+def _is_quick(study: Study) -> bool:
+    try:
+        return study.is_quick
+    except InputError:  # the page will meet it too, and say so
+        return True

@@ -18,6 +18,7 @@ from nblab.study.query import Query
 from nblab.study.row_weights import frequency_columns, weighed
 from nblab.study.sources import Source, Tables
 
+MOST_QUICK_COLUMNS = 200
 FEW_BRUSHES = message(
     "few-brushes", "Paint points of at least two classes on the Boundary page, and the models appear."
 )
@@ -77,6 +78,11 @@ class Study:
             raise InputError(FEW_BRUSHES, "data")
         data = dataset_of(self.source, self.target, self["class_bins"], self["merge"])
         return weighed(self.source, data, self.frequency, self["test"])
+
+    @cached_property
+    def is_quick(self) -> bool:
+        """Whether the table is small enough to be scored at once."""
+        return len(self.data.picked) == self.data.labelled and self.data.X.shape[1] <= MOST_QUICK_COLUMNS
 
     @cached_property
     def classes(self) -> Classes:

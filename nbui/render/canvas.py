@@ -10,6 +10,7 @@ import streamlit as st
 
 from nblab.documents import Block
 from nblab.study import Study
+from nbui.render.stacks import stacked
 
 
 @dataclass
@@ -32,6 +33,11 @@ class Canvas:
 
     def draw_all(self, blocks: Iterable[Block]) -> None:
         """Draw blocks, one under another."""
+        for block in stacked(blocks):
+            self.draw(block)
+
+    def draw_cells(self, blocks: Iterable[Block]) -> None:
+        """Draw blocks as an element each, for a row or a grid to place."""
         for block in blocks:
             self.draw(block)
 

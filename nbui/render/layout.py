@@ -6,10 +6,14 @@ from nblab.documents import Columns, Fold, Gallery, Group, Menu, Row
 from nbui import address
 from nbui.render.canvas import Canvas, render
 from nbui.render.labels import icon, plain
+from nbui.render.stacks import is_words
 
 
 @render.register
 def _group(block: Group, canvas: Canvas) -> None:
+    if not block.style and all(map(is_words, block.children())):  # they make one element as it is
+        canvas.draw_all(block.blocks)
+        return
     with st.container(key=canvas.key(block.style or "group")):
         canvas.draw_all(block.blocks)
 
@@ -17,7 +21,7 @@ def _group(block: Group, canvas: Canvas) -> None:
 @render.register
 def _row(block: Row, canvas: Canvas) -> None:
     with st.container(key=canvas.key(block.style or "row"), horizontal=True, vertical_alignment="bottom"):
-        canvas.draw_all(block.blocks)
+        canvas.draw_cells(block.blocks)
 
 
 @render.register
@@ -25,13 +29,13 @@ def _columns(block: Columns, canvas: Canvas) -> None:
     children = block.children()
     for place, child in zip(st.columns(block.widths or len(children)), children, strict=False):
         with place:
-            canvas.draw(child)
+            canvas.draw_all([child])
 
 
 @render.register
 def _gallery(block: Gallery, canvas: Canvas) -> None:
     with st.container(key=canvas.key(block.style or "gallery")):
-        canvas.draw_all(block.blocks)
+        canvas.draw_cells(block.blocks)
 
 
 @render.register

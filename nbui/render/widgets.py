@@ -150,10 +150,14 @@ def _button(block: Button, canvas: Canvas) -> None:
 
 @render.register
 def _link(block: Link, canvas: Canvas) -> None:
+    draw_link(plain(block.label), block, canvas)
+
+
+def draw_link(markdown: str, block: Link, canvas: Canvas) -> None:
     there = canvas.study.choices.changed({PAGE: block.page, **block.changes})
     st.page_link(
         routes()[block.page],
-        label=plain(block.label),
+        label=markdown,
         icon=icon(block.icon),
         help=plain(block.help) or None,
         query_params=there.link(),

@@ -5,15 +5,27 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from nblab.documents import Code, DataTable, Formula, Heading, Legend, Link, MarkedText, Picture, Sentence, Table
+from nblab.documents import Block, Code, DataTable, Formula, Heading, Legend, Link, MarkedText, Picture, Sentence, Table
 from nblab.documents.blocks import BOLD, END_BOLD
 from nblab.documents.formulas_in_text import by_parts
 from nblab.documents.fragments import fragment
 from nbui import address
 from nbui.render.canvas import Canvas, render
-from nbui.render.labels import escaped
+from nbui.render.labels import escaped, plain
+from nbui.render.stacks import Words
+from nbui.render.widgets import draw_link
 
 ACTION = " "  # no column of a user's has this name, since theirs are trimmed
+
+
+@render.register
+def _words(block: Words, canvas: Canvas) -> None:
+    if shown := [fragment(part) for part in block.blocks if not _is_hidden(part, canvas)]:
+        st.html(f'<div class="words">{"".join(shown)}</div>')
+
+
+def _is_hidden(block: Block, canvas: Canvas) -> bool:
+    return canvas.projector and isinstance(block, Sentence) and block.role == "aside"
 
 
 @render.register
@@ -23,7 +35,7 @@ def _html(block: Table | Legend | MarkedText | Picture, canvas: Canvas) -> None:
 
 @render.register
 def _sentence(block: Sentence, canvas: Canvas) -> None:
-    if block.role == "aside" and canvas.projector:
+    if _is_hidden(block, canvas):
         return
     if block.has_formulas:  # st.html would strip MathML
         with st.container(key=canvas.key(f"typeset-{block.role}")):
@@ -47,8 +59,7 @@ def _heading(block: Heading, canvas: Canvas) -> None:
     if not block.page:
         st.html(fragment(block))
         return
-    with st.container(key=canvas.key("linked-heading")):
-        canvas.draw(Link(f"{block.text} →", block.page, block.changes))
+    draw_link(f"**{plain(block.text)}\u00a0→**", Link(block.text, block.page, block.changes), canvas)
 
 
 @render.register

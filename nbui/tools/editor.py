@@ -9,7 +9,9 @@ import streamlit as st
 
 from nblab.locale.names import names_of
 from nblab.study import Study
+from nblab.study.cache import cached
 from nblab.study.editing import edit
+from nblab.study.sources import Source
 from nbui import address
 from nbui.render.canvas import Canvas
 
@@ -36,7 +38,7 @@ def draw(canvas: Canvas, height: int) -> None:
     start = study.having(edited=life.began)
     names = names_of(study["data"])
     st.data_editor(
-        names.frame(_grid(start.source.frame)),
+        names.frame(_grid(start.source)),
         key=_key(life),
         num_rows="dynamic",
         height=height,
@@ -55,8 +57,10 @@ def _goes_on(life: Life, study: Study, table: object) -> bool:
     return life.table is table and life.made == study["edited"] and began_is_kept
 
 
-def _grid(frame: pd.DataFrame) -> pd.DataFrame:
+@cached()
+def _grid(source: Source) -> pd.DataFrame:
     """Whole numbers can take decimals and gaps, and a declared set of levels can take another."""
+    frame = source.frame
     types: dict[str, Any] = dict.fromkeys(frame.select_dtypes("category").columns, "str")
     types |= {name: float for name, column in frame.select_dtypes("integer").items() if column.abs().max() < EXACT}
     return frame.astype(types).set_axis(pd.RangeIndex(1, len(frame) + 1))

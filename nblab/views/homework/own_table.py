@@ -5,7 +5,21 @@ from functools import partial
 from typing import TypeAlias
 
 from nbcore.messages import quoted
-from nblab.documents import Blocks, Button, Group, Heading, Menu, Row, Select, TextBox, Tool, guarded, note, say
+from nblab.documents import (
+    Blocks,
+    Button,
+    Gallery,
+    Group,
+    Heading,
+    Menu,
+    Row,
+    Select,
+    TextBox,
+    Tool,
+    guarded,
+    note,
+    say,
+)
 from nblab.homework import KIND_NAMES, Exercise, solve
 from nblab.homework.exercise import check_size
 from nblab.homework.typed_table import likely_kind, named_columns, spelt_twice
@@ -63,7 +77,8 @@ def _from_grid(study: Study) -> Blocks:
 
 
 def _settings(study: Study, columns: Cells, target: str, kinds: Mapping[str, str], query: Mapping[str, str]) -> Blocks:
-    yield Row(Group(_column(name, columns[name], kinds[name], query[name]), "column-entry") for name in kinds)
+    entries = [Group(_column(name, columns[name], kinds[name], query[name])) for name in kinds]
+    yield Gallery(entries, "column-entries")
     rule = [controls.select("class_column", target, list(columns), width=170), *rule_controls(study, kinds.values())]
     if study["rule"] != "none":
         rule.append(controls.number(study, "add", width=130))

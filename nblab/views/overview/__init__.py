@@ -6,11 +6,9 @@ from nblab.study import Study
 from nblab.views.overview import lead, pictures
 from nblab.views.shared.page import Page
 
-MOST_QUICK_COLUMNS = 200
-
 
 def overview(study: Study) -> Blocks:
-    if _is_quick(study):
+    if study.is_quick:
         yield Gallery([lead.question(study), lead.answer(study), lead.score(study)])
         yield from lead.ways_in(study)
         yield from pictures.introduction(study)
@@ -23,12 +21,6 @@ def overview(study: Study) -> Blocks:
     counted = list(pictures.counted(study))
     yield Gallery(counted[:3])
     yield Gallery([*counted[3:], pictures.boundaries(study), lead.score(study)])
-
-
-def _is_quick(study: Study) -> bool:
-    """Whether the table is small enough to be scored at once."""
-    data = study.data
-    return len(data.picked) == data.labelled and data.X.shape[1] <= MOST_QUICK_COLUMNS
 
 
 PAGE = Page("overview", label("Overview"), label("What does naive Bayes predict, and why?"), overview)

@@ -3,7 +3,7 @@
 from nbcore.examples import EXAMPLES
 from nbcore.messages import label
 from nblab.charts.style import MOST_COLOURS
-from nblab.documents import Blocks, Group, Tool
+from nblab.documents import Blocks, Tool
 from nblab.language import _, local, ngettext
 from nblab.links.choices import Changes
 from nblab.links.params import OF_LESSON, OF_THE_CLASS
@@ -27,7 +27,8 @@ def data_picker(study: Study) -> Blocks:
 
     yield controls.select("data", in_use, titles, store=chosen)
     if not study["projector"]:
-        yield Group([Tool("upload"), Tool("paste")], style="ways-in")
+        yield Tool("upload")
+        yield Tool("paste")
     example = EXAMPLES.get(study["data"])
     if example and example.generated:
         for name in ("rows", "noise", "correlation", "balance"):
@@ -38,7 +39,7 @@ def class_column(study: Study) -> Blocks:
     def retarget(column: str) -> Changes:
         return dict.fromkeys(OF_THE_CLASS) | {"target": column}
 
-    yield controls.select("target", study.target, list(study.source.frame.columns), store=retarget)
+    yield controls.select("target", study.target, study.source.frame.columns.tolist(), store=retarget)
     if has_many_values(study.source, study.target) or study["class_bins"]:
         shown = study.data.bins if study["class_bins"] is None else study["class_bins"]
         offered = {n: ngettext("{n} bin", "{n} bins", n) for n in sorted({2, 3, 4, 5, 10, shown or 2})}
