@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 
 from nbcore import NaiveBayes, TunedNaiveBayes
+from nbcore.classes import labels
 from nbcore.evaluation.folds import assign
-from nbcore.rows import labels
 
 LEAST_PROBABILITY = 1e-15
 

@@ -10,6 +10,7 @@ from scipy.special import ndtr
 from scipy.stats import norm
 
 from nbcore.arrays import Floats, Ints, Name, ratio
+from nbcore.classes import labels
 from nbcore.encoders.levels import Levels
 from nbcore.errors import InputError
 from nbcore.factors import IGNORE
@@ -19,7 +20,7 @@ from nbcore.messages import label, listed, message, quoted
 from nbcore.model import NaiveBayes
 from nbcore.posterior import probabilities
 from nbcore.progress import pulse
-from nbcore.rows import Rows, labels
+from nbcore.rows import Rows
 
 MOST_COLUMNS = 1000  # beyond which it takes too long to estimate each as a library would
 VISIBLE = 5e-5  # a smaller change in a probability is lost in four decimal places

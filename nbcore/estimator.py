@@ -11,6 +11,7 @@ import pandas as pd
 
 from nbcore.advice.questions import column_doubts
 from nbcore.arrays import Floats, Name
+from nbcore.classes import coded_classes, labels
 from nbcore.errors import InputError
 from nbcore.kept import KeptNumbers
 from nbcore.linear import LinearForm
@@ -18,7 +19,7 @@ from nbcore.messages import listed, message, plural_message
 from nbcore.plan import resolve
 from nbcore.posterior import normalise, probabilities
 from nbcore.progress import Progress, pulse, quiet
-from nbcore.rows import Coded, Rows, coded_classes, labels
+from nbcore.rows import Coded, Rows
 from nbcore.scikit import ScikitConventions
 from nbcore.settings import Settings
 from nbcore.threads import one_thread

@@ -4,29 +4,27 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_scalar
 
 from nbcore.arrays import Floats, Ints, Name, log
-from nbcore.dirichlet import posterior_mean, tidy_tables
+from nbcore.counting import Encoders, count_factors, count_pairs, learn_encoders
+from nbcore.dirichlet import tidy_tables
 from nbcore.em import Iteration, expectation_maximisation
-from nbcore.encoders.base import Encoder
-from nbcore.encoders.levels import Levels
 from nbcore.errors import InputError
 from nbcore.estimator import Classifier
 from nbcore.factors import IGNORE
 from nbcore.factors.aode import Aode
-from nbcore.factors.base import Cell, Evidence, Factor, Family
+from nbcore.factors.base import Cell, Evidence, Factor
 from nbcore.factors.complement import Complement
-from nbcore.factors.pair import Pair, pair_encoder
+from nbcore.factors.pair import Pair
 from nbcore.factors.tree import Tree
 from nbcore.linear import LinearForm, join_terms
 from nbcore.messages import label, listed, message, quoted
-from nbcore.plan import encoders
+from nbcore.prior import class_prior
 from nbcore.progress import Progress, part_of, quiet
 from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings, require
@@ -78,10 +76,10 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
             weights = self._feature_weights(rows, y, part_of(progress, 1, stages))
             self.factors_: list[Factor] = weighted(self.factors_, weights)
         if settings.pairs:
-            self.factors_ = [*self.factors_, *_count_pairs(settings, rows, y)]
+            self.factors_ = [*self.factors_, *count_pairs(settings, rows, y)]
         self.notes_ = [*self.notes_, *self._gap_notes()]
 
-    def _count(self, learnt: "Encoders", rows: Rows, y: Coded, progress: Progress = quiet) -> None:
+    def _count(self, learnt: Encoders, rows: Rows, y: Coded, progress: Progress = quiet) -> None:
         self._hold(count_factors(learnt, rows, y, self.settings_, progress), y.totals())
 
     def _hold(self, factors: list[Factor], class_counts: Floats) -> None:
@@ -97,7 +95,7 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
         self.constants_ = {}
         self._hold(factors, class_counts)
 
-    def _share_out(self, learnt: "Encoders", rows: Rows, y: Coded, progress: Progress) -> None:
+    def _share_out(self, learnt: Encoders, rows: Rows, y: Coded, progress: Progress) -> None:
         steps, settled = expectation_maximisation(self, partial(self._count, learnt), rows, y, progress)
         self.iterations_ = steps
         if not settled:
@@ -343,46 +341,11 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
         return {name: found[name] for name in self.columns_ if name in found}
 
 
-Encoders: TypeAlias = list[tuple[Family, Encoder]]
-
-
-def learn_encoders(settings: Settings, rows: Rows) -> Encoders:
-    """All that is learnt before counting, in the table's order. AODE bins numbers as TAN does."""
-    position = {name: i for i, name in enumerate(rows.names)}
-    learnt = encoders(replace(settings, tan=True) if settings.aode else settings, rows)
-    return sorted(learnt, key=lambda pair: position[pair[1].columns[0]])
-
-
-def count_factors(
-    learnt: Encoders, rows: Rows, y: Coded, settings: Settings, progress: Progress = quiet
-) -> list[Factor]:
-    """A factor for each encoder; under TAN or AODE, all those of levels are joined in the first."""
-    joins = settings.tan or settings.aode
-    joined = [encoder for _, encoder in learnt if joins and isinstance(encoder, Levels)]
-    apart = [(family, encoder) for family, encoder in learnt if not (joins and isinstance(encoder, Levels))]
-    factors: list[Factor] = []
-    if joined:
-        join = Tree.grow if settings.tan else Aode.count
-        factors.append(join(joined, rows, y, settings, progress))
-    return factors + [family.factor(encoder, rows, y, settings) for family, encoder in apart]
-
-
-def _count_pairs(settings: Settings, rows: Rows, y: Coded) -> list[Pair]:
-    pairs = settings.pairs or {}
-    columns = {name: pair_encoder(rows, name, settings) for name in dict.fromkeys(chain.from_iterable(pairs))}
-    known = np.flatnonzero(y.codes >= 0)
-    if len(known) < len(y):
-        rows, y = rows.take(known), y[known]
-    return [
-        replace(Pair.count(columns[first], columns[second], rows, y, settings), powers=np.array([float(weight)]))
-        for (first, second), weight in pairs.items()
-        if columns[first].values and columns[second].values
-    ]
-
-
 def _check_columns(option: str, by_column: Any, rows: Rows) -> None:
+    if not isinstance(by_column, Mapping):
+        return
     known = set(rows.names)
-    unknown = [name for name in by_column if name not in known] if isinstance(by_column, Mapping) else []
+    unknown = [name for name in by_column if name not in known]
     if unknown:
         raise InputError(
             message(
@@ -430,41 +393,6 @@ def _explained(line: Evidence) -> str:
     if line.left_out:
         return f"{line.label} (left out: {line.left_out})"
     return str(line.label) if line.weight == 1 else f"{line.label} (weight {line.weight:.3g})"
-
-
-def class_prior(counts: Floats, classes: Sequence[Any], settings: Settings) -> Floats:
-    """(n_k + class_alpha) / (N + K class_alpha), or the user's own."""
-    if settings.class_prior is None:
-        return posterior_mean(counts, settings.class_alpha)
-    given = dict(settings.class_prior) if hasattr(settings.class_prior, "keys") else {}
-    unknown = [name for name in given if name not in classes]
-    if unknown:
-        raise InputError(
-            message(
-                "prior-unknown-class",
-                "class_prior names the unknown class {name}; give one probability for each class.",
-                name=quoted(unknown[0]),
-            ),
-            "class_prior",
-        )
-    for name in classes:
-        if name not in given:
-            raise InputError(
-                message(
-                    "prior-missing-class",
-                    "class_prior has no probability for the class {name}; give one probability for each class.",
-                    name=quoted(name),
-                ),
-                "class_prior",
-            )
-        require(message("prior-of", "class_prior for {name}", name=quoted(name)), given[name], 0, 1)
-    prior = np.array([given[name] for name in classes], dtype=float)
-    if abs(prior.sum() - 1) > 0.011:
-        raise InputError(
-            message("prior-sum", "class_prior adds up to {total:g}; make it add up to 1.", total=float(prior.sum())),
-            "class_prior",
-        )
-    return prior / prior.sum()
 
 
 def _constants(rows: Rows, names: Sequence[Name]) -> dict[Name, Any]:

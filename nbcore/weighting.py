@@ -10,11 +10,12 @@ from scipy.optimize import minimize
 from scipy.special import ndtri
 
 from nbcore.arrays import BLOCK_CELLS, Floats, Ints, Name, ratio, sample_every_class
+from nbcore.classes import stratified
 from nbcore.errors import InputError
 from nbcore.factors.base import Factor
 from nbcore.messages import message, quoted
 from nbcore.progress import Progress, part_of, pulse, quiet
-from nbcore.rows import Coded, Rows, stratified
+from nbcore.rows import Coded, Rows
 
 FOLDS = 5
 MOST_ROWS = 20_000  # that weights are fitted on

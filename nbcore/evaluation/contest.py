@@ -7,12 +7,13 @@ import numpy as np
 from scipy.special import bdtr
 
 from nbcore.arrays import Floats, Ints, ratio
+from nbcore.classes import stratified
 from nbcore.estimator import Classifier
 from nbcore.evaluation.folds import Trial, assign
 from nbcore.evaluation.scores import Predictions
 from nbcore.model import NaiveBayes
 from nbcore.progress import Progress, part_of, quiet
-from nbcore.rows import Coded, Rows, stratified
+from nbcore.rows import Coded, Rows
 from nbcore.threads import one_thread
 
 SIGNIFICANT = 0.05

@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Floats, Ints
+from nbcore.classes import labels, stratified
 from nbcore.errors import InputError
 from nbcore.estimator import Classifier
 from nbcore.evaluation.scores import Predictions
 from nbcore.messages import message
-from nbcore.model import class_prior
+from nbcore.prior import class_prior
 from nbcore.progress import Progress as Progress
 from nbcore.progress import pulse
 from nbcore.progress import quiet as quiet
-from nbcore.rows import Coded, Rows, labels, stratified
+from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings, require
 
 

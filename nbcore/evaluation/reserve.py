@@ -3,7 +3,8 @@
 import numpy as np
 
 from nbcore.arrays import Floats
-from nbcore.rows import Coded, stratified
+from nbcore.classes import stratified
+from nbcore.rows import Coded
 
 PARTS = 5  # one of which is reserved
 

@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from nbcore.arrays import Floats, Ints, Name, indicators, ratio
+from nbcore.classes import stratified
 from nbcore.encoders.bags import Words
 from nbcore.encoders.bins import Bins
 from nbcore.encoders.levels import Levels
@@ -16,7 +17,7 @@ from nbcore.encoders.numbers import Numbers
 from nbcore.factors import FAMILIES
 from nbcore.factors.base import Factor
 from nbcore.factors.gaussian import Gaussian
-from nbcore.rows import Coded, Rows, stratified
+from nbcore.rows import Coded, Rows
 from nbcore.settings import MDL, Settings
 from nbcore.weighting import FOLDS, centred
 

@@ -10,7 +10,7 @@ from nbcore.arrays import Floats, Name, log
 from nbcore.encoders.levels import Levels
 from nbcore.factors import IGNORE
 from nbcore.factors.pair import pair_encoder
-from nbcore.model import class_prior
+from nbcore.prior import class_prior
 from nbcore.progress import Progress, part_of
 from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings

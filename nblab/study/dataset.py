@@ -9,10 +9,11 @@ import pandas as pd
 
 from nbcore import InputError
 from nbcore.arrays import Floats, Ints, sample_every_class, sample_rows
+from nbcore.classes import labels
 from nbcore.factors import IGNORE
 from nbcore.kinds import Kind, kind_of
 from nbcore.plan import suitable
-from nbcore.rows import Coded, Rows, labels
+from nbcore.rows import Coded, Rows
 from nbcore.target import class_column, wants_bins
 from nbcore.tokens import is_chinese
 from nblab.study.cache import Memo, cached, cached_property

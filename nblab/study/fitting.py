@@ -5,7 +5,7 @@ from typing import Any
 
 from nbcore import InputError
 from nbcore.kinds import Kind
-from nbcore.model import class_prior
+from nbcore.prior import class_prior
 from nbcore.settings import Settings
 from nblab.links.choices import Choices
 from nblab.study.dataset import Dataset

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from nbcore.classes import labels
 from nbcore.evaluation.reserve import reserved_weights
-from nbcore.rows import Coded, Rows, labels
+from nbcore.rows import Coded, Rows
 from nblab.study.cache import Memo, cached
 from nblab.study.dataset import Dataset
 from nblab.study.sources import Source

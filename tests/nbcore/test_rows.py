@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
+from scipy.stats import norm
 
 from nbcore import InputError, LogisticRegression, NaiveBayes, cross_validate
 from nbcore.factors import FAMILIES
@@ -235,3 +236,12 @@ def test_any_table_gives_probabilities_or_an_input_error(columns, arguments):
     for view in views:
         with suppress(InputError):
             view()
+
+
+def test_a_wide_row_is_explained_by_each_column_s_own_density():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 120))).add_prefix("x")
+    model = NaiveBayes().fit(frame, list("ab") * 10)
+    row = frame.iloc[0].drop("x7")
+    by_class = frame.groupby(np.array(list("ab") * 10))
+    expected = np.nan_to_num(norm.logpdf(row.reindex(frame.columns), by_class.mean(), by_class.std(ddof=0)))
+    assert_allclose(model.explain(row.to_dict()).iloc[1:], expected.T)

@@ -1,6 +1,7 @@
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -124,3 +125,10 @@ def test_segments_mark_the_words_that_are_counted(text):
 )
 def test_chinese_is_told_from_other_text(cells, expected):
     assert is_chinese(pd.Series(cells)) == expected
+
+
+def test_a_vocabulary_picked_here_counts_as_one_from_another_table():
+    documents = count_words(pd.Series(["b a b d", "c d", "d e d"]), Splitter())
+    picked = documents.vocabulary(np.array([1, 3]))
+    for vocabulary in (picked, pd.Index(["b", "d"])):
+        assert documents[np.array([2, 0])].counts_of(vocabulary).toarray().tolist() == [[0, 2], [2, 1]]

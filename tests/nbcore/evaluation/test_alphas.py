@@ -2,9 +2,10 @@ import pandas as pd
 import pytest
 
 from nbcore import NaiveBayes, cross_validate, load_example
+from nbcore.classes import labels
 from nbcore.evaluation.alphas import alpha_scores, best_alpha
 from nbcore.evaluation.contest import Fitted
-from nbcore.rows import Rows, labels
+from nbcore.rows import Rows
 
 
 def test_each_alpha_scores_as_a_model_refitted_with_it():

@@ -8,10 +8,11 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from nbcore import LogisticRegression, NaiveBayes, cross_validate, load_example
+from nbcore.classes import labels
 from nbcore.evaluation import curves
 from nbcore.evaluation.contest import Fitted, mcnemar_test, summary
 from nbcore.evaluation.copies import Copied
-from nbcore.rows import Rows, labels
+from nbcore.rows import Rows
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from scipy import stats
 from scipy.special import softmax
 
 from nbcore import LogisticRegression, NaiveBayes, load_example
+from nbcore.classes import labels
 from nbcore.encoders.levels import Levels
 from nbcore.inspection import beliefs
 from nbcore.inspection.contrast import Terms
@@ -20,7 +21,7 @@ from nbcore.inspection.ranking import rank_features
 from nbcore.inspection.solution import Solution
 from nbcore.inspection.uncertainty import Draws, interval
 from nbcore.inspection.weight_sums import DotProduct
-from nbcore.rows import Rows, labels
+from nbcore.rows import Rows
 
 STRANGER = {"shortbread": 1, "lager": 0, "whiskey": 1, "porridge": 1, "football": 0}
 
