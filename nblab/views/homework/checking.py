@@ -34,7 +34,7 @@ def check_my_working(study: Study, exercise: Exercise, working: Working, param: 
         *_boxes(exercise, working, answers, marking, param),
         Button(_("Clear my working"), {param: None}, kind="tertiary", icon="backspace", disabled=not typed),
     ]
-    both = Columns([Group([task(exercise), rows, rule_sentence(exercise)]), Group(boxes)], widths=(5, 6))
+    both = Columns([Group([task(exercise), rows, rule_sentence(exercise)]), Group(boxes, "my-working")], widths=(5, 6))
     return Tool("on_screen", {"blocks": [both]}, instead=[*question(exercise), *_marks_table(answers, marking)])
 
 

@@ -43,12 +43,12 @@ def own_exercise(study: Study) -> Blocks:
 
 def _grid(study: Study) -> Blocks:
     yield say(_("Type or paste your table, with the names of the columns in its first row."))
-    yield Tool("grid", {"param": "table", "title": _("Your table")})
     as_text = Menu(_("Type or paste as text"), lambda: [text_box(study, "table", lines=12, width=480)], icon="notes")
     clear = Button(
         _("Clear the table"), dict.fromkeys(OWN_EXERCISE), kind="tertiary", icon="delete", disabled=not study["table"]
     )
     yield Row([as_text, clear])
+    yield Tool("grid", {"param": "table", "title": _("Your table")})
 
 
 def _from_grid(study: Study) -> Blocks:
