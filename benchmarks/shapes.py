@@ -100,6 +100,6 @@ SHAPES = {
     "messages": Shape("50,000 documents of 100 words", messages),
     "news": Shape("10,000 documents of 2 kB, 20 classes", news),
     "sparse": Shape("LIBSVM, 16,000 × 62,000, 20 classes", lambda share: libsvm(int(16_000 * share), 62_000, 75, 20)),
-    "square": Shape("LIBSVM, 6,000 × 9,000", lambda share: libsvm(int(6_000 * share), 9_000, 200, 2)),
+    "square": Shape("LIBSVM, 7,000 × 9,000", lambda share: libsvm(int(7_000 * share), 9_000, 200, 2)),
     "tall": Shape("LIBSVM, 150,000 × 300", lambda share: libsvm(int(150_000 * share), 300, 10, 2)),
 }

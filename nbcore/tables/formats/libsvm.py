@@ -18,8 +18,6 @@ from nbcore.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_SPARSE_COLUMNS, che
 from nbcore.tables.options import Grid, Reading
 
 BATCH_PAIRS = 200_000
-MOST_FILLED_COLUMNS = 2000
-MOST_FILLED_CELLS = 8_000_000
 _NUMBER = r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?|(?i:nan|inf))"
 _LINE = rf"[^\s:,;]+(?:[ \t]+\d+:{_NUMBER})*"
 _START = re.compile(rf"(?:\s++|#.*+|{_NUMBER}[ \t]*\n)*+[^\s:,;]++[ \t]++(?:qid:\d+ +)?\d++:{_NUMBER}(?:\s|$)")
@@ -82,14 +80,10 @@ def _parse(lines: pa.Array) -> tuple[pa.ChunkedArray, Ints, Floats, Ints]:
 
 
 def _stays_sparse(matrix: sparse.csr_array, reading: Reading) -> bool:
-    """If it is too large to fill in, or is large, wide, mostly 0 and fit to count. A second file follows the first."""
+    """If it is too large to fill in, or goes with a first file that was."""
     rows, width = matrix.shape
-    if width >= MAX_COLUMNS or rows * (width + 1) > MAX_CELLS:
-        return True
-    if reading.like:
-        return reading.like.sparse
-    is_large = width > MOST_FILLED_COLUMNS and rows * width > MOST_FILLED_CELLS
-    return is_large and matrix.nnz < rows * width / 4 and bool(np.isfinite(matrix.data).all() and matrix.min() >= 0)
+    is_too_large = width >= MAX_COLUMNS or rows * (width + 1) > MAX_CELLS
+    return is_too_large or bool(reading.like and reading.like.sparse)
 
 
 def _lines(data: bytes) -> pa.Array:

@@ -146,18 +146,6 @@ def test_libsvm_in_batches_is_read_as_scikit_learn_reads_it(monkeypatch):
     assert np.array_equal(read_table(file.getvalue()).frame, np.column_stack([X, y]))
 
 
-@pytest.mark.parametrize(
-    "rows, last, is_sparse",
-    [(4000, "2001:1", True), (4000, "2001:-1", False), (4001, "2000:1", False), (9, "9000:1", False)],
-)
-def test_libsvm_stays_sparse_if_large_wide_and_fit_to_count(rows, last, is_sparse):
-    assert read_table(f"a 1:2 {last}\n".encode() * rows).is_sparse == is_sparse
-
-
-def test_a_large_libsvm_file_is_filled_in_if_the_first_was():
-    assert not read_table(b"a 1:2 2001:1\n" * 4000, like=read_table(b"a 1:2 2001:1\n")).is_sparse
-
-
 @pytest.mark.parametrize("data, line", [(ARFF + b"1,2\n", 12), (ORANGE + b"1\n", 6), (LIBSVM + b"1 2:x\n", 4)])
 def test_bad_row_is_named_by_its_line(data, line):
     with pytest.raises(InputError, match=f"Line {line} "):
