@@ -26,15 +26,22 @@ from nbui import address, visitor
 from nbui.bar import NAME, draw_bar, draw_page_menu
 from nbui.render import Canvas
 from nbui.routes import current_page, routes
+from nbui.turns import Turns
 from nbui.waiting import progress_in
 
 STATIC = Path(__file__).parent / "static"
 ICON = (STATIC / "icon.svg").read_text("utf-8")
 # Every run sends it, and Streamlit goes over it line by line, so it is one line without its comments.
 STYLE = re.sub(r"(/\*.*?\*/|\s)+", " ", BLOCKS_STYLE + (STATIC / "app.css").read_text("utf-8"), flags=re.DOTALL)
+TURNS = Turns()
 
 
 def draw_screen() -> None:
+    with TURNS.turn():
+        _run()
+
+
+def _run() -> None:
     page = PAGES[current_page()]
     tables = visitor.tables()
     link, unpacking = unpacked(st.query_params.to_dict(), tables.locker)
