@@ -8,7 +8,7 @@ import contourpy
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Ints, Name, sample_rows
+from nbcore.arrays import Flags, Floats, Ints, Name, ratio, sample_rows
 from nbcore.encoders.bins import Bins
 from nbcore.encoders.levels import Levels
 from nbcore.estimator import Classifier
@@ -23,6 +23,7 @@ from nbcore.rows import Coded, Rows
 RESOLUTION = 80
 MOST_CELLS = 20
 STEEP = 1e3  # stands for ∞ in the margins that contours are traced on
+STRAIGHT = 1e-6  # a smaller turn of a line, in radians, is rounding
 PRESENCE = (label("absent"), label("present"))
 
 
@@ -232,7 +233,22 @@ class Surface:
             margin = scores[..., k] - scores[..., present[i + 1 :]].max(axis=2)
             margin = margin if linear or not self.plane.discrete else np.sign(margin)
             tracer = contourpy.contour_generator(x, y, np.ma.array(margin, mask=winner < k), line_type="Separate")
-            paths += tracer.lines(0)
+            paths += map(_corners, tracer.lines(0))
         points = np.concatenate([np.empty((0, 2)), *paths])
         line = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
         return np.column_stack([line, points])
+
+
+def _corners(path: Floats) -> Floats:
+    """A path without the points in the middle of its straight stretches, which would only slow a chart.
+
+    >>> _corners(np.array([[0.0, 0], [1, 0], [2, 0], [2, 0], [2, 1], [2, 5]])).tolist()
+    [[0.0, 0.0], [2.0, 0.0], [2.0, 5.0]]
+    """
+    moves = np.diff(path, axis=0).any(axis=1)
+    path = path[np.append(True, moves)]
+    steps = ratio(np.diff(path, axis=0), np.ptp(path, axis=0))  # the axes may differ in scale by any factor
+    headings = np.arctan2(steps[:, 1], steps[:, 0])
+    kept = np.ones(len(path), dtype=bool)
+    kept[1:-1] = np.abs(np.diff(headings)) > STRAIGHT
+    return path[kept]

@@ -6,7 +6,7 @@ from nblab.documents import Columns, Fold, Gallery, Group, Menu, Row
 from nbui import address
 from nbui.render.canvas import Canvas, render
 from nbui.render.labels import icon, plain
-from nbui.render.stacks import is_words
+from nbui.render.stacks import Words, is_words
 
 
 @render.register
@@ -20,6 +20,9 @@ def _group(block: Group, canvas: Canvas) -> None:
 
 @render.register
 def _row(block: Row, canvas: Canvas) -> None:
+    if all(map(is_words, block.children())):
+        canvas.draw(Words(block.blocks, "side-by-side"))
+        return
     with st.container(key=canvas.key(block.style or "row"), horizontal=True, vertical_alignment="bottom"):
         canvas.draw_cells(block.blocks)
 

@@ -21,7 +21,7 @@ ACTION = " "  # no column of a user's has this name, since theirs are trimmed
 @render.register
 def _words(block: Words, canvas: Canvas) -> None:
     if shown := [fragment(part) for part in block.blocks if not _is_hidden(part, canvas)]:
-        st.html(f'<div class="words">{"".join(shown)}</div>')
+        st.html(f'<div class="words {block.style}">{"".join(shown)}</div>')
 
 
 def _is_hidden(block: Block, canvas: Canvas) -> bool:

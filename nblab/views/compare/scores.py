@@ -5,7 +5,7 @@ from math import isinf
 from nbcore.evaluation.contest import MOST_FOLDS, SIGNIFICANT, mcnemar_test
 from nbcore.evaluation.scores import Predictions
 from nbcore.logistic_bounded import MOST_WEIGHTS
-from nblab.documents import Blocks, Columns, Fold, Group, Row, Sentence, Table, aside, b, note, say
+from nblab.documents import Blocks, Fold, Gallery, Group, Row, Sentence, Table, aside, b, note, say
 from nblab.formats import capital, listing, number, percent
 from nblab.language import _, ngettext
 from nblab.study import Study
@@ -43,7 +43,7 @@ def scores(study: Study) -> Blocks:
     yield score_table(study, named)
     in_view = model_in_view(study)
     by_class = Group([model_picker(in_view, list(results)), _by_class(study, in_view, results[in_view])])
-    yield Columns([accuracy_figure(study, named, model_palette(everyone)), by_class])
+    yield Gallery([accuracy_figure(study, named, model_palette(everyone)), by_class], "gallery-halves")
     yield Row(_split_options(study))
     yield note(*_cautions(study, everyone))
     yield Fold(_("What the scores mean"), lambda: _meanings(study), theory=True)

@@ -146,7 +146,7 @@ def plane(name, columns, **settings):
 def test_the_line_through_a_grid_is_where_w_x_plus_b_is_zero():
     line = plane("scottish", ["shortbread", "porridge"]).lines
     bias = np.log(7 / 6) + np.log((1 / 9) / (1 / 2)) + np.log((3 / 9) / (1 / 2))
-    assert len(line) > 10
+    assert sorted(line[:, 2]) == [-0.5, 1.5]  # a straight line is its two ends, on the edges of the grid
     assert (np.log(8) * line[:, 1] + np.log(2) * line[:, 2] + bias) == approx(0, abs=1e-6)
 
 
@@ -154,6 +154,14 @@ def test_beside_unordered_levels_the_line_keeps_to_the_edges_of_cells():
     line = plane("tennis", ["Outlook", "Humidity"]).lines[:, 1:]
     assert len(line) > 3
     assert abs(line % 1 - 0.5).min(axis=1).max() < 0.01
+
+
+def test_a_line_along_the_edges_of_cells_cuts_no_corner():
+    lines = plane("tennis", ["Outlook", "Humidity"]).lines
+    steps = np.diff(lines, axis=0)
+    within_a_line = steps[steps[:, 0] == 0, 1:]
+    assert abs(within_a_line).max() > 0.9
+    assert abs(within_a_line).min(axis=1).max() < 0.02
 
 
 @pytest.mark.parametrize("shared", [False, True])
