@@ -226,14 +226,14 @@ class Surface:
         y, scores = self.plane.y.refine(scores, 0, linear)
         x, scores = self.plane.x.refine(scores, 1, linear)
         winner = decide(scores)
-        paths: list[Any] = []
+        paths: list[Floats] = []
         present = np.unique(winner)
         scores = scores - 1e-9 * np.arange(scores.shape[2])  # a tie goes to the first class
         for i, k in enumerate(present[:-1]):  # each class against the later ones, so that no line is traced twice
             margin = scores[..., k] - scores[..., present[i + 1 :]].max(axis=2)
             margin = margin if linear or not self.plane.discrete else np.sign(margin)
             tracer = contourpy.contour_generator(x, y, np.ma.array(margin, mask=winner < k), line_type="Separate")
-            paths += map(_corners, tracer.lines(0))
+            paths += [_corners(np.asarray(path)) for path in tracer.lines(0)]
         points = np.concatenate([np.empty((0, 2)), *paths])
         line = np.repeat(np.arange(len(paths)), [len(path) for path in paths])
         return np.column_stack([line, points])
