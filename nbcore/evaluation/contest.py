@@ -18,6 +18,7 @@ from nbcore.threads import one_thread
 
 SIGNIFICANT = 0.05
 MOST_FOLDS = 20
+OF_ALL_CLASSES = ("balanced_accuracy", "auc")  # measures that a fold without some class does not have
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ def summary(result: Predictions) -> dict[str, tuple[float, float]]:
     found = {}
     for name, values in measures.items():
         known = values[~np.isnan(values)]
-        if name == "auc" and len(known) < len(values):  # the spread of a few folds would say nothing about the whole
+        if name in OF_ALL_CLASSES and len(known) < len(values):  # a few folds' spread says nothing of the whole
             known = known[:0]
         score = known.mean() if name == "auc" and by_fold and len(known) else getattr(result, name)
         found[name] = float(score), float(known.std(ddof=1)) if len(known) > 1 and np.isfinite(known).all() else np.nan

@@ -149,14 +149,15 @@ class Predictions:
         return float(self.balanced_accuracies(np.zeros_like(self.truth))[0])
 
     def balanced_accuracies(self, group: Ints) -> Floats:
-        """Within each group of rows, numbered from 0; NaN for one with no scored row."""
+        """Within each group of rows, numbered from 0; NaN for one that lacks a class which others have."""
         shape = int(group.max()) + 1, len(self.classes)
         cells = np.ravel_multi_index((group[self.scored], self.truth[self.scored]), shape)
         weights = self.scored_weights
         hits, sizes = (
             np.bincount(cells, w, shape[0] * shape[1]).reshape(shape) for w in (self.right * weights, weights)
         )
-        return ratio(ratio(hits, sizes).sum(axis=1), (sizes > 0).sum(axis=1), np.nan)
+        present = sizes.any(axis=0)
+        return ratio(ratio(hits, sizes, np.nan)[:, present].sum(axis=1), present.sum(), np.nan)
 
     def log_odds(self, k: int) -> Floats:
         """Of class k against the rest, for the scored rows."""

@@ -70,6 +70,13 @@ def test_the_folds_scored_together_are_scikit_learns_scores_of_each(example):
     assert found["auc"][0] == approx(np.mean(scores, axis=0)[3])
 
 
+def test_balanced_accuracy_has_no_spread_where_a_fold_lacks_a_class():
+    result = cross_validate(NaiveBayes(), *load_example("scottish"), folds=13)
+    score, spread = summary(result)["balanced_accuracy"]
+    assert score == approx(metrics.balanced_accuracy_score(result.truth, result.predicted))
+    assert np.isnan(spread)
+
+
 def test_mcnemar_test_is_the_exact_binomial(result):
     wins, losses, p = mcnemar_test(result, cross_validate(LogisticRegression(), *load_example("correlated")))
     assert losses > wins
