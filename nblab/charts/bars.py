@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 
 from nblab import formats
-from nblab.charts.style import GREY, INK, Look, Palette, band, either, measure, once
+from nblab.charts.style import GREY, INK, Look, Palette, band, either, measure, once, stacked_if_narrow
 
 
 def _grouped(look: Look, palette: Palette, grouped: bool) -> tuple[alt.Chart, alt.Chart]:
@@ -119,13 +119,17 @@ def ledger(look: Look, palette: Palette, axis: str, legend: bool = True, grouped
     whiskers = base.transform_filter("datum._high > datum._low").encode(x=alt.X("_low:Q"), x2=alt.X2("_high:Q"))
     faint = either(alt.OpacityValue, "_infinite", 0.55, 0.9)
     numbers = base.mark_text(x=alt.expr("width"), dx=look.size(26), align="left")
+    shapes = _shapes(trim, alt.XValue("width"), palette, legend, size=look.size(50), xOffset=look.size(17))
+    if legend:
+        for channel in (colour, shapes.encoding.color, shapes.encoding.shape):
+            channel["legend"]["columns"] = stacked_if_narrow(look, palette)
     layers = [
         base.mark_bar().encode(x=x, x2=alt.X2("_end:Q"), color=colour, opacity=faint),
         arrows.encode(x=alt.X("_end:Q"), color=colour),
         whiskers.mark_rule(color=INK, opacity=0.7, strokeWidth=look.size(1.2)),
         once().mark_rule(color=INK, opacity=0.5).encode(x=alt.XDatum(0)),
         numbers.encode(text=alt.Text("_text:N")),
-        _shapes(trim, alt.XValue("width"), palette, legend, size=look.size(50), xOffset=look.size(17)),
+        shapes,
     ]
     return alt.layer(*layers)
 

@@ -5,11 +5,7 @@ from typing import Any, NamedTuple
 
 import altair as alt
 
-from nblab.charts.style import GREY, INK, Look, Palette, measure
-
-# Pixels that a legend's line takes, and a byte of a name; a Chinese character has three.
-LEGEND_SYMBOL = 38
-LEGEND_BYTE = 5.6
+from nblab.charts.style import GREY, INK, Look, Palette, measure, stacked_if_narrow
 
 
 class Side(NamedTuple):
@@ -68,14 +64,8 @@ def plane(look: Look, palette: Palette, x: Side, y: Side, models: Palette | None
         if models:
             strokes = {"stroke": models.stroke("_model", True), "strokeDash": models.dash("_model", True)}
             for channel in strokes.values():
-                channel["legend"]["columns"] = _stacked_if_narrow(look, models)
+                channel["legend"]["columns"] = stacked_if_narrow(look, models)
             layers.append(lines.mark_line(clip=True, strokeWidth=look.size(3)).encode(**strokes))
         else:
             layers.append(lines.mark_line(color=INK, clip=True))
     return alt.layer(*layers)
-
-
-def _stacked_if_narrow(look: Look, models: Palette) -> Any:
-    """A legend's columns: one, where the names would not fit on a line."""
-    needed = sum(LEGEND_SYMBOL + look.size(LEGEND_BYTE) * len(name.encode()) for name in models.names)
-    return alt.expr(f"width < {needed:.0f} ? 1 : {len(models.names)}")

@@ -24,6 +24,9 @@ DASHES = ((1, 0), (7, 4), (2, 3), (9, 3, 2, 3))
 MOST_COLOURS = len(COLOURS)
 OTHERS = label("(other classes)")
 GREY, ACCENT, INK = "#8B8F9A", "#7565D6", "currentColor"  # ink is the page's text colour, in either theme
+# Pixels that a legend's line takes, and a byte of a name; a Chinese character has three.
+LEGEND_SYMBOL = 38
+LEGEND_BYTE = 5.6
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,12 @@ class Look:
         # The cells are text already. Vega-Lite's own formatting would be interpreted for each of them, on every redraw.
         pairs = ", ".join(f"{name}: datum[{name}]" for name in map(json.dumps, fields))
         return chart.encode(tooltip=alt.TooltipValue(alt.expr(f"{{{pairs}}}"))) if fields else chart
+
+
+def stacked_if_narrow(look: Look, palette: Palette) -> Any:
+    """A legend's columns: one, where the names would not fit on a line."""
+    needed = sum(LEGEND_SYMBOL + look.size(LEGEND_BYTE) * len(name.encode()) for name in palette.names)
+    return alt.expr(f"width < {needed:.0f} ? 1 : {len(palette.names)}")
 
 
 def finish(chart: Any, look: Look) -> Any:

@@ -7,6 +7,7 @@ export default function () {
     if (!inControl || !(event.key in BUTTONS)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    event.target.blur(); // which sends what was just typed
     document.querySelector(`[class*="st-key-button-${BUTTONS[event.key]}-"] button`)?.click();
   }
   const stop = new AbortController();

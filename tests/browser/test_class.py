@@ -53,7 +53,7 @@ def test_two_phones_follow_the_lecturer_and_answer(screen):
     expect(typed.page.get_by_role("spinbutton")).to_be_hidden()
     assert typed.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
-    lecturer.settle().click("End the class")
+    lecturer.settle().click("End the class").click("End it now")
     shows(scanned, "It may have ended")
 
 

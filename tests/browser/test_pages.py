@@ -37,6 +37,13 @@ def test_a_clicker_turns_the_step_after_a_control_was_touched(screen):
     tab.shows("Answer:")
 
 
+def test_a_clicker_keeps_a_guess_that_was_just_typed(screen):
+    tab = screen().open("lessons", lesson="zero", step=2)
+    tab.page.get_by_placeholder("Your guess").press_sequentially("0.3")
+    tab.page.keyboard.press("PageDown")
+    tab.shows("You guessed 0.3")
+
+
 def test_a_phone_needs_no_sideways_scrolling(screen):
     tab = screen(width=390)
     for page in ("", "data", "predict", "boundary"):

@@ -111,7 +111,10 @@ def key(study: Study, corners: bool = True) -> Blocks:
 def about_marks(study: Study) -> list[str]:
     plane = plane_of(study)
     if plane.discrete:
-        return [_("A mark's size shows that class's rows in the cell.")]
+        return [
+            _("A mark's size shows that class's rows in the cell."),
+            _("Marks are moved apart to be seen: all of a cell's rows are really at its centre."),
+        ]
     sentences = []
     if np.isfinite(plane.x.position + plane.y.position)[plane.classes.codes >= 0].sum() > MOST_POINTS:
         sentences.append(_("A random {n:,} of the rows are drawn.", n=MOST_POINTS))

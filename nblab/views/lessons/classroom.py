@@ -19,6 +19,7 @@ from nblab.documents import (
     Columns,
     Figure,
     Group,
+    Menu,
     Picture,
     Row,
     Sentence,
@@ -79,7 +80,7 @@ def lead(study: Study, room: Room, title: str, words: Sentence, question: Questi
     slide = Slide(step, key, is_open=question.takes_answers and not revealed)
     addresses = lectern.public_addresses()
     address = study.choices.pick("network", addresses or [lectern.address])
-    end = Button(_("End the class"), partial(_closed, lectern), "tertiary", _("Its answers are then forgotten."))
+    end = Menu(_("End the class"), partial(_really_end, lectern))
 
     def live(view: Callable[[], Blocks]) -> Tool:
         return Tool("poll", {"room": room, "slide": slide, "view": view})
@@ -98,6 +99,11 @@ def lead(study: Study, room: Room, title: str, words: Sentence, question: Questi
     yield Row([live(tally), way_in, show_code, end], "class-strip")
     if question.takes_answers and (revealed or study["stage"] == "spread"):
         yield live(lambda: spread(room.answers(key), question, revealed))
+
+
+def _really_end(lectern: Lectern) -> Blocks:
+    yield say(_("Its answers are then forgotten."))
+    yield Button(_("End it now"), partial(_closed, lectern), "primary")
 
 
 def _typed(address: str) -> str:
@@ -175,4 +181,4 @@ def _guesses(answers: Sequence[float], question: Question, truth: float | None) 
         _("The median guess is {median}.", median=b(median)),
         bins.outside and ngettext("{n:,} guess lies off the chart.", "{n:,} guesses lie off the chart.", bins.outside),
     )
-    yield Figure(_("The class's answers"), chart, rows, 190, more)
+    yield Figure(_("The class's answers"), chart, rows, 135 if more else 190, more)  # the working needs room

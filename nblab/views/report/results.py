@@ -44,7 +44,7 @@ def _by_accuracy(study: Study) -> Blocks:
         _("Always guessing the commonest class is right {accuracy} of the time.", accuracy=percent(majority.accuracy)),
         (
             _("So the model makes more mistakes than that guess."),
-            _("The difference is small enough to be chance."),
+            _("These rows do not tell the model from that guess."),
             _("So the model does better than that guess, by more than chance would explain."),
         )[_lead(ours, majority) + 1],
         _("Logistic regression, the usual alternative, reaches {accuracy}.", accuracy=percent(logistic.accuracy)),

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from nbcore import InputError
+from nbcore.inspection.features import has_counts
 from nbcore.tuning import STEPS, TITLES
 from nblab.documents import Blocks, Fold, Tabs, aside, note
 from nblab.documents.renaming import renamed
@@ -13,7 +14,7 @@ from nblab.links.params import PARAMS
 from nblab.links.wording import describe
 from nblab.locale.names import names_of
 from nblab.study import Study
-from nblab.study.model_kinds import CLASSIFIERS
+from nblab.study.model_kinds import CLASSIFIERS, NAIVE
 from nblab.views.shared import controls
 from nblab.views.sidebar.data_picker import class_column, data_picker
 from nblab.views.sidebar.settings import settings
@@ -35,11 +36,19 @@ def _sidebar(study: Study) -> Blocks:
         yield controls.select("until", study["until"], {step: TITLES[step] for step in STEPS[1:]})
     yield controls.slider(study, "alpha")
     with suppress(InputError):
+        yield from _why_alpha_does_nothing(study)
+    with suppress(InputError):
         if study["segment"] or study.data.has_chinese_text:
             yield controls.toggle(study, "segment")
     yield from _also_set(study)
     yield Fold(_("Model settings"), partial(settings, study))
     yield from _of_the_screen(study)
+
+
+def _why_alpha_does_nothing(study: Study) -> Blocks:
+    """Only on a small table, since the sidebar must not wait for a fit."""
+    if study.is_quick and study.models.kind is NAIVE and not has_counts(study.models.naive_counts):
+        yield aside(_("This model has no counts for α to smooth."))
 
 
 def sidebar_without_data(study: Study) -> Blocks:

@@ -81,7 +81,7 @@ def _about_weighted(weights: Weights) -> list[str]:
             "Weighted naive Bayes multiplies each feature's terms by one number, fitted on held-out rows: {list}.",
             list=found,
         ),
-        _("Logistic regression fits every term freely."),
+        _("Logistic regression fits each of its weights freely."),
     ]
 
 

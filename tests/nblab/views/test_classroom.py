@@ -9,7 +9,7 @@ from visitors import Visitor
 from nbcore import InputError
 from nblab.classroom.lectern import Lectern
 from nblab.classroom.rooms import Rooms
-from nblab.documents import Code, Figure, Tool
+from nblab.documents import Code, Figure, Menu, Tool
 from nblab.documents.document import Document
 from nblab.lessons.library import load_lessons
 from nblab.study.sources import Tables
@@ -98,7 +98,8 @@ def test_a_class_goes_on_into_another_lesson_and_stays_out_of_a_copied_link():
     projected(lecturer.click("Next lesson"))
     assert phone_state(room, "phone")["title"].startswith("1 of")
     assert room.code not in lecturer.document.find(Code)[-1].source
-    assert "room" not in lecturer.click("End the class").choices
+    _warning, end = lecturer.find("End the class", Menu).opened()
+    assert "room" not in lecturer.change(end.change).choices
     assert lecturer.tables.lectern.rooms.find(room.code) is None
 
 
