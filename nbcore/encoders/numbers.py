@@ -45,6 +45,10 @@ class Numbers:
         stack = rows.stacked(self.columns)
         return blocks([rows.unchecked(name) for name in self.columns] if stack is None else stack, depth, origin)
 
+    def depth_for(self, classes: int) -> int:
+        """The `depth` of blocks whose rows each get a number for every class too."""
+        return 1 + classes // len(self.columns)
+
     def check(self, rows: Rows) -> None:
         """Refuse infinite numbers."""
         if _checked_stack(rows, self.columns) is None:

@@ -241,7 +241,7 @@ def _overall(present: Floats, centre: Floats) -> Floats:
 def _moments(encoder: Numbers, rows: Rows, y: Coded, about: Floats | None = None) -> tuple[Floats, Floats, Floats]:
     """Each class's number of values, mean z and mean z², measured from 0 or `about`: (K, columns) each."""
     present, sums, squares = np.zeros((3, len(y.values), len(encoder.columns)))
-    for span, z, gaps in _standard_blocks(encoder, rows):
+    for span, z, gaps in _standard_blocks(encoder, rows, encoder.depth_for(len(y.values))):
         member = indicators(y.codes[span], len(y.values), y[span].weights)
         if about is not None:
             z -= about.T[:, y.codes[span]] if gaps is None else about.T[:, y.codes[span]] * ~gaps

@@ -31,7 +31,7 @@ class Poisson(Numeric):
         for name in encoder.columns:
             _require_counts(name, rows.numbers(name))
         present, sums = np.zeros((2, len(y.values), len(encoder.columns)))
-        for span, x in encoder.blocks(rows):
+        for span, x in encoder.blocks(rows, encoder.depth_for(len(y.values))):
             member = indicators(y.codes[span], len(y.values), y[span].weights)
             present += member @ ~np.isnan(x).T
             sums += member @ np.nan_to_num(x).T
