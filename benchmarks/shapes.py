@@ -55,6 +55,16 @@ def postcodes(share: float) -> bytes:
     return csv(pd.DataFrame({"area": words("area ", area), "age": rng.integers(18, 90, n)}), y)
 
 
+def blanks(share: float) -> bytes:
+    """Three in ten rows do not give their area."""
+    rng = np.random.default_rng(0)
+    n = int(100_000 * share)
+    area = rng.integers(n // 5, size=n)
+    y = np.where(rng.random(n) < 0.7, area % 2, rng.integers(2, size=n))
+    given = pd.Series(words("area ", area)).mask(rng.random(n) < 0.3)
+    return csv(pd.DataFrame({"area": given, "age": rng.integers(18, 90, n)}), y)
+
+
 def routes(share: float) -> bytes:
     rng = np.random.default_rng(0)
     n = int(100_000 * share)
@@ -96,6 +106,7 @@ SHAPES = {
     "pixels": Shape("60,000 × 785 pixels", pixels),
     "genes": Shape("200 × 10,000 numbers", genes),
     "postcodes": Shape("100,000 rows, 20,000 levels, 300 classes", postcodes),
+    "blanks": Shape("100,000 rows, 20,000 levels with gaps, 2 classes", blanks),
     "routes": Shape("100,000 rows, two columns of 3,000 levels", routes),
     "messages": Shape("50,000 documents of 100 words", messages),
     "news": Shape("10,000 documents of 2 kB, 20 classes", news),

@@ -10,7 +10,8 @@ import pandas as pd
 from scipy import sparse
 
 from nbcore.arrays import Floats, Matrix, side_by_side
-from nbcore.encoders.base import describe_terms
+from nbcore.encoders.base import Encoder, describe_terms
+from nbcore.encoders.gaps import design_apart
 from nbcore.rows import Rows
 
 
@@ -23,6 +24,7 @@ class LinearForm:
     weights: Floats  # (K, terms)
     bias: Floats
     parts: Sequence[Callable[[Rows], Matrix]]
+    encoders: Sequence[Encoder]  # of each part
     read: Callable[[Any], Rows]
 
     @cached_property
@@ -42,6 +44,28 @@ class LinearForm:
         if sparse.issparse(matrix):
             return matrix
         return pd.DataFrame(matrix, columns=self.w.columns, index=X.index if isinstance(X, pd.DataFrame) else None)
+
+
+def weighted_sums(form: LinearForm, X: Any, w: Floats) -> Floats:
+    """`form.basis(X) @ w`, in memory that grows only with the table."""
+    rows = form.read(X)
+    parts, gaps = design_apart(form.encoders, rows, form.parts)
+    sums = side_by_side(parts, len(rows)) @ w
+    return sums + gaps.scores(w) if gaps else sums
+
+
+def term_spreads(form: LinearForm, X: Any) -> Floats:
+    """The standard deviation of each column of `form.basis(X)`, in memory that grows only with the table."""
+    rows = form.read(X)
+    parts, gaps = design_apart(form.encoders, rows, form.parts)
+    x = side_by_side(parts, len(rows))
+    mean = x.mean(axis=0)
+    square = (x * x).mean(axis=0)
+    if gaps:
+        evenly = np.full(len(rows), 1 / len(rows))
+        mean += gaps.totals(evenly)
+        square += gaps.totals(evenly, power=2)
+    return np.sqrt(np.maximum(square - mean**2, 0))
 
 
 def join_terms(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

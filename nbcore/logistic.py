@@ -12,6 +12,7 @@ from scipy.optimize import minimize
 
 from nbcore.arrays import Floats, Ints, Matrix, Name, indicators, ratio, side_by_side, standardised
 from nbcore.encoders.base import Encoder
+from nbcore.encoders.gaps import Gaps, design_apart
 from nbcore.encoders.numbers import Numbers
 from nbcore.encoders.signed import SignedBag
 from nbcore.estimator import Classifier
@@ -59,7 +60,7 @@ class LogisticRegression(Classifier):
         require("tol", self.tol, 0)
         require("max_iter", self.max_iter, 1, whole=True)
         self.encoders_ = self._encoders(rows)
-        parts = [encoder.design(rows) for encoder in self.encoders_]
+        parts, gaps = design_apart(self.encoders_, rows)
         # Dense terms are centred and scaled outright, so that neither timestamps nor extreme units cost precision.
         self.origins_ = [np.zeros(part.shape[1]) if sparse.issparse(part) else part.mean(axis=0) for part in parts]
         self.units_ = [
@@ -68,7 +69,7 @@ class LogisticRegression(Classifier):
         ]
         x = self._centred(parts, len(rows))
         kept, most_steps = self._effort(x, y)
-        loss = _Loss(x if len(kept) == x.shape[1] else x[:, kept], y, self.C)
+        loss = _Loss(x if len(kept) == x.shape[1] else x[:, kept], gaps and gaps.of_terms(kept), y, self.C)
         memory = 20 if loss.start().size <= MANY_WEIGHTS else 5
         options = {"gtol": self.tol, "ftol": 1e-15, "maxiter": most_steps, "maxcor": memory}
         steps = count(1)
@@ -79,7 +80,7 @@ class LogisticRegression(Classifier):
 
         result = minimize(loss, loss.start(), jac=True, method="L-BFGS-B", options=options, callback=report)
         w, self.b_ = loss.unpack(result.x)
-        self.w_ = np.zeros((len(w), x.shape[1]))
+        self.w_ = np.zeros((len(w), x.shape[1]), order="F")  # or each product with sparse rows would copy it
         self.w_[:, kept] = w
         if len(y.values) == 2:
             self.w_, self.b_ = np.vstack([0 * self.w_, self.w_]), np.append(0, self.b_)
@@ -120,8 +121,9 @@ class LogisticRegression(Classifier):
         return self.prior_
 
     def joint(self, rows: Rows) -> Floats:
-        x = self._centred([encoder.design(rows) for encoder in self.encoders_], len(rows))
-        return self.w_ @ x.T + self.b_[:, None]
+        parts, gaps = design_apart(self.encoders_, rows)
+        scores = self.w_ @ self._centred(parts, len(rows)).T + self.b_[:, None]
+        return scores + gaps.scores(self.w_) if gaps else scores
 
     def weights(self) -> LinearForm:
         """In the columns' own units. With two classes, the first class's are zeros.
@@ -136,7 +138,7 @@ class LogisticRegression(Classifier):
         b = self.b_ - w @ np.concatenate([[], *self.origins_])
         terms = join_terms([encoder.terms() for encoder in self.encoders_])
         parts: list[Callable[[Rows], Matrix]] = [encoder.design for encoder in self.encoders_]
-        return LinearForm(self.classes_.tolist(), terms, w, b, parts, self.read)
+        return LinearForm(self.classes_.tolist(), terms, w, b, parts, self.encoders_, self.read)
 
     def _centred_weights(self) -> tuple[Floats, list[tuple[Encoder, Floats]]]:
         """The intercepts, and each encoder's weights in its own units, for numbers measured from their mean."""
@@ -164,8 +166,9 @@ class LogisticRegression(Classifier):
 class _Loss:
     """The mean penalised log loss and its gradient. Standardising is folded into the weights, so x stays sparse."""
 
-    def __init__(self, x: Matrix, y: Coded, C: float) -> None:
+    def __init__(self, x: Matrix, gaps: Gaps | None, y: Coded, C: float) -> None:
         self.x = x
+        self.gaps = gaps
         self.transposed = x.T.tocsr() if sparse.issparse(x) else x.T
         self.binary = len(y.values) == 2
         self.weights = np.ones(len(y)) if y.weights is None else y.weights
@@ -177,6 +180,9 @@ class _Loss:
             square = self.transposed.power(2) @ self.weights / self.n
         else:
             square = np.einsum("ij,ij,i->j", x, x, self.weights) / self.n
+        if gaps:
+            self.mean += gaps.totals(self.weights) / self.n
+            square += gaps.totals(self.weights, power=2) / self.n
         variance = square - self.mean**2
         self.scale = ratio(1, np.sqrt(np.where(variance > 1e-13 * square, variance, 0)))
 
@@ -192,6 +198,8 @@ class _Loss:
         w, b = self.unpack(theta)
         scores = np.ascontiguousarray(w @ self.transposed if isinstance(self.x, np.ndarray) else (self.x @ w.T).T)
         scores += b[:, None]
+        if self.gaps:
+            scores += self.gaps.scores(w)
         loss = -np.vdot(scores, self.truth)
         top = np.maximum(scores[0], 0) if self.binary else scores.max(axis=0)
         scores -= top
@@ -204,5 +212,7 @@ class _Loss:
         gradient = np.empty_like(table)
         gradient[:, 0] = p.sum(axis=1) / self.n
         slope = (p @ self.x if isinstance(self.x, np.ndarray) else (self.transposed @ p.T).T) / self.n
+        if self.gaps:
+            slope += self.gaps.totals(p) / self.n
         gradient[:, 1:] = (slope - gradient[:, :1] * self.mean) * self.scale + self.penalty * table[:, 1:]
         return loss / self.n + self.penalty / 2 * np.vdot(table[:, 1:], table[:, 1:]), gradient.ravel()

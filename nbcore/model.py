@@ -284,7 +284,9 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
         if (shared := self.settings_.shared_variance) not in self._terms:
             self._terms[shared] = join_terms([factor.terms() for factor in self.factors_])
         terms = self._terms[shared]
-        return LinearForm(self.classes_.tolist(), terms, w, b, [f.basis for f in self.factors_], self.read)
+        bases = [factor.basis for factor in self.factors_]
+        encoders = [factor.encoder for factor in self.factors_]
+        return LinearForm(self.classes_.tolist(), terms, w, b, bases, encoders, self.read)
 
     def explain(self, row: Mapping[Name, Any]) -> pd.DataFrame:
         """Log terms, (prior, then evidence) × classes. Each column sums to that class's joint log score.

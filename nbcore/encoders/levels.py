@@ -72,10 +72,21 @@ class Levels:
         """Each level's share of the rows."""
         return ratio(self.sizes, self.sizes.sum())
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether its design is."""
+        return len(self.values) > DENSE_LEVELS
+
+    def indicators(self, rows: Rows) -> sparse.csr_array:
+        """A 1 at each row's level, and nothing for a gap."""
+        codes = self.codes(rows)
+        known = np.flatnonzero(codes >= 0)
+        return sparse.csr_array((np.ones(len(known)), (known, codes[known])), shape=(len(codes), len(self.values)))
+
     def design(self, rows: Rows) -> Matrix:
         """The rows as x, for logistic regression. A gap gets the levels' shares."""
         size, codes = len(self.values), self.codes(rows)
-        if size <= DENSE_LEVELS:
+        if not self.is_sparse:
             return np.vstack([np.eye(size), self.shares()])[codes]
         return sparse.vstack([sparse.eye_array(size), sparse.csr_array(self.shares()[None])], format="csr")[codes]
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from nbcore.arrays import Floats, Name
 from nbcore.estimator import Classifier
+from nbcore.linear import weighted_sums
 from nbcore.rows import Rows
 from nbcore.settings import Settings
 from nbcore.tokens import Documents, Splitter
@@ -66,6 +67,6 @@ class Copied:
             return np.inf
         if form.terms["column"][ours].is_unique and len(columns) == 1 and set(form.terms["role"][ours]) == {"switch"}:
             return float((w[0] - w[1]).sum())
-        basis = form.basis(self.rows)
-        basis = basis.to_numpy() if isinstance(basis, pd.DataFrame) else basis
-        return float(np.std(basis[:, np.flatnonzero(ours)] @ (w[0] - w[1])))
+        difference = np.zeros(len(ours))
+        difference[ours] = w[0] - w[1]
+        return float(np.std(weighted_sums(form, self.rows, difference)))

@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from nbcore.arrays import Flags, Floats, Ints, Name, sample_rows
 from nbcore.factors.pair import Pair
-from nbcore.linear import LinearForm
+from nbcore.linear import LinearForm, term_spreads
 from nbcore.messages import label
 from nbcore.model import NaiveBayes
 from nbcore.posterior import difference
@@ -77,9 +76,7 @@ class Terms:
     @np.errstate(over="ignore", invalid="ignore")
     def spread(self, form: LinearForm, rows: Rows, most: int = 2000) -> Floats:
         """Each term's standard deviation over some of the rows; 1 for those of a standardised number."""
-        basis = form.basis(rows.take(sample_rows(len(rows), most)))
-        basis = basis if sparse.issparse(basis) else basis.to_numpy()
-        spread = np.sqrt(np.maximum((basis * basis).mean(axis=0) - basis.mean(axis=0) ** 2, 0))
+        spread = term_spreads(form, rows.take(sample_rows(len(rows), most)))
         spread[self.numbers] = 1
         spread[self.squares[self.squares >= 0]] = 1
         return spread

@@ -21,6 +21,15 @@ def test_two_columns_of_many_levels_are_refused_before_their_table_is_made(argum
     assert peak < 20e6
 
 
+def test_a_gap_does_not_cost_a_number_for_every_level():
+    X = pd.DataFrame({"area": [*range(3000), *[None] * 3000]})
+    tracemalloc.start()
+    LogisticRegression(families="categorical").fit(X, np.arange(6000) % 2).predict_proba(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20e6  # 3,000 gaps × 3,000 levels would take 72 MB
+
+
 @pytest.mark.parametrize(
     "model",
     [

@@ -36,6 +36,19 @@ def test_levels_become_indicators_and_gaps_take_the_mean():
     assert_allclose(LogisticRegression().fit(X, y).predict_proba(X), peer(x, y)[0], atol=1e-4)
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_gaps_and_unseen_values_among_many_levels_take_the_mean(classes):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({name: rng.integers(20, size=300).astype(str) for name in "abc"}).add_prefix("many ")
+    X[["many a", "many c"]] = X[["many a", "many c"]].mask(rng.random((300, 2)) < 0.3)
+    y = rng.integers(classes, size=300)
+    parts = [pd.get_dummies(X[name], dtype=float).mask(X[name].isna(), axis=0) for name in X]
+    expected = peer(np.hstack([part.fillna(part.mean()) for part in parts]), y)[0]
+    model = LogisticRegression(families="categorical").fit(X, y)
+    assert_allclose(model.predict_proba(X), expected, atol=1e-4)
+    assert_allclose(model.predict_proba(X.fillna("unseen")), expected, atol=1e-4)
+
+
 def test_sparse_words_give_the_dense_answer():
     X, y = draw("words")
     x = CountVectorizer().fit_transform(X["a"]).toarray()
