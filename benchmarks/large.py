@@ -1,9 +1,9 @@
 """Every view on tables of awkward shapes, without a browser: python benchmarks/large.py [SHAPE ...]
 
 A fresh process reads the file and counts naive Bayes, as every view must. Each view then runs in a fork of it, with
-nothing else cached, and is charged for both parts. Times are CPU seconds, in units of GaussianNB fitting and predicting
-1,000,000 × 20 numbers in the same run. Silence is the longest that a view works without a sign of life, which is also
-how long it can take to cancel. It exits with 1 if a target is missed.
+nothing else cached, and is charged for both parts. Times are by the clock, in units of GaussianNB fitting and
+predicting 1,000,000 × 20 numbers, which is timed before and after each table. Silence is the longest that a view works
+without a sign of life, which is also how long it can take to cancel. It exits with 1 if a target is missed.
 """
 
 import argparse
@@ -34,6 +34,7 @@ from nblab.pages import PAGES, blocks_of
 from nblab.showing import open_address
 from nblab.study import Study
 from nblab.study.progress import watched_by
+from nbui.collector import settle_collector
 
 OVERVIEW = "overview"
 CLIMB = "improve?climb=1"
@@ -46,6 +47,7 @@ UPLOADED: list[Study] = []  # which a fork inherits
 
 class Visit(NamedTuple):
     seconds: float
+    cpu_seconds: float  # of all threads
     silence: float
     megabytes: float
     refusal: str
@@ -60,7 +62,7 @@ def unit() -> float:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(1_000_000, 20))
     y = rng.integers(3, size=len(X))
-    return min(timeit.repeat(lambda: GaussianNB().fit(X, y).predict_proba(X), "", time.process_time, 3, 1))
+    return min(timeit.repeat(lambda: GaussianNB().fit(X, y).predict_proba(X), repeat=3, number=1))
 
 
 def write(shape: str, share: float, path: Path) -> None:
@@ -79,10 +81,11 @@ def addresses() -> list[str]:
 
 
 def watched(work: Callable[[], str]) -> Visit:
-    moments = [time.process_time()]
+    cpu_at_start = time.process_time()
+    moments = [time.perf_counter()]
 
     def note(done: float = 0) -> None:
-        moments.append(time.process_time())
+        moments.append(time.perf_counter())
 
     @contextmanager
     def watcher(what: str) -> Iterator[Progress]:
@@ -94,7 +97,7 @@ def watched(work: Callable[[], str]) -> Visit:
         refusal = work()
     note()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Visit(moments[-1] - moments[0], np.diff(moments).max(), peak, refusal)
+    return Visit(moments[-1] - moments[0], time.process_time() - cpu_at_start, np.diff(moments).max(), peak, refusal)
 
 
 def upload(path: Path) -> str:
@@ -114,21 +117,29 @@ def draw(address: str) -> str:
 
 
 def visit(path: Path, views: list[str]) -> dict[str, Visit]:
+    settle_collector()  # as the server does
     start = watched(partial(upload, path))
     visits = {}
     for view in views:
         own = in_fresh_process(watched, partial(draw, view))
-        silence = max(start.silence, own.silence)
-        visits[view] = Visit(start.seconds + own.seconds, silence, max(start.megabytes, own.megabytes), own.refusal)
+        visits[view] = Visit(
+            start.seconds + own.seconds,
+            start.cpu_seconds + own.cpu_seconds,
+            max(start.silence, own.silence),
+            max(start.megabytes, own.megabytes),
+            own.refusal,
+        )
     return visits
 
 
-def measure(shape: str, views: list[str], seconds: float, folder: Path) -> bool:
+def measure(shape: str, views: list[str], folder: Path) -> bool:
     """Print a shape's line of the table, and each view on stderr. Whether it meets the targets."""
     whole, tenth = folder / "whole", folder / "tenth"
     in_fresh_process(write, shape, 1, whole)
     in_fresh_process(write, shape, 0.1, tenth)
+    before = in_fresh_process(unit)
     visits = in_fresh_process(visit, whole, views)
+    seconds = (before + in_fresh_process(unit)) / 2
     for view, seen in visits.items():
         figures = f"{seen.seconds / seconds:.1f} units, silent for {seen.silence:.1f} s, {seen.megabytes:.0f} MB"
         print(f"{shape} {view}: {figures} {seen.refusal}", file=sys.stderr, flush=True)
@@ -139,7 +150,8 @@ def measure(shape: str, views: list[str], seconds: float, folder: Path) -> bool:
     peak = max(seen.megabytes for seen in visits.values())
     cells = [
         SHAPES[shape].title,
-        f"{units[views[0]]:.1f}",
+        f"{seconds:.2f}",
+        f"{units[views[0]]:.1f} ({visits[views[0]].cpu_seconds / seconds:.1f})",
         f"{np.median(list(units.values())):.1f}",
         f"{units[slowest]:.1f}, `{slowest}`",
         f"{growth[0]:.1f}, {growth[1]:.1f}",
@@ -158,13 +170,12 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.shapes) - set(SHAPES):
         parser.error(f"there is no shape {min(unknown)}")
-    seconds = in_fresh_process(unit)
     views = options.view or in_fresh_process(addresses)
-    print(f"The unit is {seconds:.2f} s. Each table gets {len(views)} views.\n")
-    print(f"| Table | `{views[0]}` | Median view | Slowest view | Growth of both | Silence, s | Peak MB |")
-    print("|---|--:|--:|---|--:|--:|--:|", flush=True)
+    print(f"Each table gets {len(views)} views.\n")
+    print(f"| Table | Unit, s | `{views[0]}` (CPU) | Median view | Slowest view | Growths | Silence, s | Peak MB |")
+    print("|---|--:|--:|--:|---|--:|--:|--:|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        met = [measure(shape, views, seconds, Path(folder)) for shape in options.shapes or SHAPES]
+        met = [measure(shape, views, Path(folder)) for shape in options.shapes or SHAPES]
     sys.exit(not all(met))
 
 
