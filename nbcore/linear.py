@@ -50,7 +50,8 @@ def weighted_sums(form: LinearForm, X: Any, w: Floats) -> Floats:
     """`form.basis(X) @ w`, in memory that grows only with the table."""
     rows = form.read(X)
     parts, gaps = design_apart(form.encoders, rows, form.parts)
-    sums = side_by_side(parts, len(rows)) @ w
+    used = np.flatnonzero(w)  # the square of a huge number is infinite, and 0 × ∞ would spoil the sum
+    sums = side_by_side(parts, len(rows))[:, used] @ w[used]
     return sums + gaps.scores(w) if gaps else sums
 
 
