@@ -13,6 +13,7 @@ from nbcore.tables.limits import check_shape
 
 Row = list[str]
 SPACES = " \t\n\r\v\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
+FEW = 20  # values, which Python goes through in less time than a call of Arrow's takes
 
 
 def as_one_value(buffer: pa.Buffer, large_type: pa.DataType) -> pa.Array:
@@ -30,6 +31,9 @@ def matches(values: pa.Array, pattern: str) -> np.ndarray:
 
 
 def among(values: pa.Array, choices: Iterable[str]) -> np.ndarray:
+    if len(values) <= FEW:
+        known = set(choices)
+        return np.array([value in known for value in values.to_pylist()], dtype=bool)
     wanted = pa.array(list(choices), values.type)
     found = mask(pc.less_equal(pc.binary_length(values), pc.max(pc.binary_length(wanted))))  # spares hashing long texts
     found[found] = mask(pc.is_in(values.filter(found), wanted))

@@ -7,10 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 SHORT = 2000  # cells of a column, up to which a trial on its first cells saves nothing
+GLANCE = 5  # cells
 
 
 def plain_numbers(chunks: pa.ChunkedArray, decimal: str, gaps: set[str]) -> tuple[np.ndarray, list[str]] | None:
     """The numbers and the spellings of gaps found; None if any cell needs more thought."""
+    if any(_is_word(cell, gaps) for cell in chunks[:GLANCE].to_pylist()):  # a cast that fails is slow
+        return None
     head = (chunks[:100] if len(chunks) > SHORT else chunks).combine_chunks()
     numbers = _cast(head) if decimal == "." else None
     bare = numbers is not None
@@ -36,6 +39,10 @@ def plain_block(columns: list[pa.ChunkedArray]) -> np.ndarray | None:
     trial = _cast(cells.take(np.arange(0, len(cells), len(cells) // 500 + 1)))
     numbers = None if trial is None else _cast(cells, has_point=trial.dtype.kind == "f")
     return None if numbers is None else numbers.reshape(len(columns), -1)
+
+
+def _is_word(cell: str | None, gaps: set[str]) -> bool:
+    return isinstance(cell, str) and cell.isalpha() and cell not in gaps
 
 
 def _tidied(cells: pa.Array, decimal: str, gaps: set[str]) -> tuple[pa.Array, list[str]]:
