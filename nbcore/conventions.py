@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
-from scipy.stats import norm
 
 from nbcore.arrays import Floats, Ints, Name, ratio
 from nbcore.classes import labels
@@ -46,10 +45,17 @@ def _moments(x: Floats, y: Ints, classes: int, ddof: int = 0) -> tuple[Floats, F
     return mean, ratio(np.bincount(y, (x - mean[y]) ** 2, classes), sizes - ddof)
 
 
+def _normal() -> Any:
+    """scipy.stats takes as long to import as all of the pages, and only one tab needs it."""
+    from scipy.stats import norm
+
+    return norm
+
+
 def _smoothed_normal(value: float, x: Floats, y: Ints, classes: int, widest: float) -> Floats:
     """scikit-learn and Spark add 1e-9 of the widest column's variance to every variance."""
     mean, variance = _moments(x, y, classes)
-    return norm.logpdf(value, mean, np.sqrt(variance + 1e-9 * widest))
+    return _normal().logpdf(value, mean, np.sqrt(variance + 1e-9 * widest))
 
 
 def _normal_on_a_grid(value: float, x: Floats, y: Ints, classes: int, widest: float) -> Floats:
@@ -64,7 +70,7 @@ def _normal_on_a_grid(value: float, x: Floats, y: Ints, classes: int, widest: fl
 def _patched_normal(value: float, x: Floats, y: Ints, classes: int, widest: float) -> Floats:
     """e1071 puts 0.001 in place of a standard deviation of 0, and of a density that underflows to 0."""
     mean, variance = _moments(x, y, classes, ddof=1)
-    density = norm.pdf(value, mean, np.where(variance > 1e-24 * x.var(), np.sqrt(variance), 0.001))
+    density = _normal().pdf(value, mean, np.where(variance > 1e-24 * x.var(), np.sqrt(variance), 0.001))
     return np.log(np.where(density > 0, density, 0.001))
 
 
