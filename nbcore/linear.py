@@ -11,7 +11,7 @@ from scipy import sparse
 
 from nbcore.arrays import Floats, Matrix, side_by_side
 from nbcore.encoders.base import Encoder, describe_terms
-from nbcore.encoders.gaps import design_apart
+from nbcore.encoders.gaps import Gaps, design_apart
 from nbcore.rows import Rows
 
 
@@ -48,25 +48,28 @@ class LinearForm:
 
 def weighted_sums(form: LinearForm, X: Any, w: Floats) -> Floats:
     """`form.basis(X) @ w`, in memory that grows only with the table."""
-    rows = form.read(X)
-    parts, gaps = design_apart(form.encoders, rows, form.parts)
+    x, gaps = _basis_apart(form, X)
     used = np.flatnonzero(w)  # the square of a huge number is infinite, and 0 × ∞ would spoil the sum
-    sums = side_by_side(parts, len(rows))[:, used] @ w[used]
+    sums = x[:, used] @ w[used]
     return sums + gaps.scores(w) if gaps else sums
 
 
 def term_spreads(form: LinearForm, X: Any) -> Floats:
     """The standard deviation of each column of `form.basis(X)`, in memory that grows only with the table."""
-    rows = form.read(X)
-    parts, gaps = design_apart(form.encoders, rows, form.parts)
-    x = side_by_side(parts, len(rows))
+    x, gaps = _basis_apart(form, X)
     mean = x.mean(axis=0)
     square = (x * x).mean(axis=0)
     if gaps:
-        evenly = np.full(len(rows), 1 / len(rows))
+        evenly = np.full(x.shape[0], 1 / x.shape[0])
         mean += gaps.totals(evenly)
         square += gaps.totals(evenly, power=2)
     return np.sqrt(np.maximum(square - mean**2, 0))
+
+
+def _basis_apart(form: LinearForm, X: Any) -> tuple[Matrix, Gaps | None]:
+    rows = form.read(X)
+    parts, gaps = design_apart(form.encoders, rows, form.parts)
+    return side_by_side(parts, len(rows)), gaps
 
 
 def join_terms(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
