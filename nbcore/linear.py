@@ -74,7 +74,7 @@ def _basis_apart(form: LinearForm, X: Any) -> tuple[Matrix, Gaps | None]:
 
 def join_terms(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """All blocks' terms. A word that two columns share, or that is also a column's name, gains its column's name."""
-    terms = pd.concat(parts, ignore_index=True) if parts else describe_terms([], [], [], "")
+    terms = pd.concat(parts or [describe_terms([], [], [], "")], ignore_index=True).infer_objects()
     for field in ("term", "label"):
         if not terms[field].is_unique:
             clash = terms[field].duplicated(keep=False) & (terms["term"] != terms["column"])

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from nbcore.arrays import Matrix, Name
 from nbcore.rows import Rows
+
+TERM_FIELDS = pd.Index(["column", "term", "label", "role"])
 
 
 class Encoder(Protocol):
@@ -27,4 +30,9 @@ def describe_terms(column: Any, term: Sequence[Any], label: Sequence[str], role:
 
     Roles: "switch" (0 or 1), "level" (one of a set of indicators), "count", "number" and "square".
     """
-    return pd.DataFrame({"column": column, "term": term, "label": label, "role": role})
+    # Left as objects: inferring types takes ten times as long, and each of 10,000 columns may make a call.
+    cells = np.empty((len(term), len(TERM_FIELDS)), object)
+    for i, values in enumerate((column, term, label)):
+        cells[:, i] = np.fromiter(values, object, len(term))
+    cells[:, -1] = role
+    return pd.DataFrame(cells, columns=TERM_FIELDS, dtype=object, copy=False)
