@@ -17,6 +17,7 @@ from nbcore.progress import pulse
 from nbcore.rows import MOST_STACKED, SPARSE, WIDE
 from nbcore.tables.arrays import SPACES, Row, to_rows
 from nbcore.tables.cells.columns import Column, Rule, Style, read_column, read_together
+from nbcore.tables.cells.few_words import FewWords
 from nbcore.tables.cells.gaps import spellings
 from nbcore.tables.cells.numbers import guess_decimal
 from nbcore.tables.cells.plain import SHORT
@@ -98,6 +99,7 @@ def _columns(grid: Grid, name_of: dict[int, str], reading: Reading) -> dict[str,
     merge_case = reading.choose("merge_case", lambda: True)
     style = Style(decimal, "decimal" in reading.asked, merge_case, reading.guarded, grid.gaps)
     everywhere = None if missing is None or isinstance(missing, Mapping) else spellings(missing)
+    few_words = FewWords(style)
 
     def read(i: int, name: str) -> Column:
         cells, grid.columns[i] = grid.columns[i], None  # let the text go as soon as it is read
@@ -111,11 +113,13 @@ def _columns(grid: Grid, name_of: dict[int, str], reading: Reading) -> dict[str,
     def read_batch(batch: list[int]) -> list[Column]:
         names = [name_of[i] for i in batch]
         is_free = missing is None and not known and grid.declared.keys().isdisjoint(batch)
-        if is_free and len(batch) > 1 and (found := read_together([grid.columns[i] for i in batch], names, style)):
-            for i in batch:
-                grid.columns[i] = None
-            return found
-        return list(map(read, batch, names))
+        if not is_free or len(batch) == 1:
+            return list(map(read, batch, names))
+        found = read_together([grid.columns[i] for i in batch], names, style)
+        found = found or [few_words.read(grid.columns[i]) or read(i, name_of[i]) for i in batch]
+        for i in batch:
+            grid.columns[i] = None
+        return found
 
     found_columns: list[Column] = []
     # On short columns the work is mostly Python's, and threads would only wait for each other.

@@ -49,6 +49,28 @@ def test_one_odd_cell_among_plain_numbers(kinds, odd, monkeypatch):
     assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
 
 
+WORDS = [
+    ["AA", "AG", "GG", "AG", "NA"],
+    ["yes", "no", "", "no", "no"],
+    ["Yes", "yes", "no", "YES", "yes"],
+    ["EU", "NA", "AS", "EU", "AS"],
+    ["是", "否", " 是", "？", "否"],
+    ["none", "mild", "mild", "?", "severe"],
+    ["?", "?", "N/A", "", "-"],
+    ["few", "2", "4", "4", "4"],
+    ["soon", "2024-01-05", "2024-01-06", "2024-01-05", "2024-01-05"],
+    ["an answer that is rather long", "An answer that is rather long", "no", "no", "no"],
+]
+
+
+@pytest.mark.parametrize("odd", [*ODD_CELLS, "NA", "No", "e\u0301"])
+def test_columns_of_a_few_words(odd, monkeypatch):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({f"x{i}": rng.choice(WORDS[i % len(WORDS)], ROWS) for i in range(120)})
+    frame.iloc[17, 40:60] = odd
+    assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
+
+
 def test_numbers_that_are_dates(monkeypatch):
     frame = pd.DataFrame({"date": range(20240101, 20240131)} | {f"x{i}": KINDS["whole"] for i in range(120)})
     assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
