@@ -19,7 +19,7 @@ def model_arguments(choices: Choices, source: Source, data: Dataset) -> dict[str
     """The arguments that differ from the defaults. A choice that does not fit the data is left out."""
     kind = CLASSIFIERS[choices["classifier"]]
     chosen = {name: choices[name] for name in choices if PARAMS[name].argument} | fitting_model_choices(choices, data)
-    preset = {column: family for column, family in source.families.items() if column in data.X.columns}
+    preset = {column: family for column, family in source.families.items() if column in data.columns}
     chosen["families"] = preset | (chosen.get("families") or {}) or None
     if chosen.get("prior"):
         chosen["prior"] = {label: chosen["prior"][str(label)] for label in data.y.values}

@@ -28,7 +28,7 @@ SMALL_TABLE = 100_000  # cells; more results are kept for such a table
 class Dataset:
     """The features and the class, with a memo for all that is computed from them."""
 
-    X: pd.DataFrame
+    frame: pd.DataFrame  # the features, and the class column as it was read
     target: str
     rows: Rows
     y: Coded
@@ -38,6 +38,16 @@ class Dataset:
     repeats: bool = False  # whether a row of weight w is w cases, which folds and samples may part
     reserved: Floats | None = None  # each row's weight in the test split, which `y` lacks
     merged: Mapping[str, str] = field(default_factory=dict)  # a class of the table, and the class that it counts as
+
+    @cached_property
+    def columns(self) -> pd.Index:
+        """The features' names."""
+        return self.frame.columns.drop(self.target)
+
+    @cached_property
+    def X(self) -> pd.DataFrame:
+        """The features. Few views need them as a frame, which costs a kilobyte for each column of a sparse table."""
+        return self.frame.drop(columns=self.target)
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -152,12 +162,13 @@ def dataset_of(source: Source, target: str, bins: int | None, merge: Mapping[str
         bins = DEFAULT_CLASS_BINS
     bins = max(bins, 2) if bins and frame[target].dtype.kind in "iuf" else None
     column, edges = class_column(frame[target], bins)
-    X = frame.drop(columns=target)
-    memo = Memo(24 if X.size < SMALL_TABLE else 6)
-    y, merged = merge_classes(labels(column, len(X)), merge or {})
-    matrix = source.table.matrix
-    rows = Rows(matrix, X.columns) if matrix is not None and target == frame.columns[-1] else Rows.of(X)
-    return Dataset(X, target, rows, y, bins, edges, memo, merged=merged)
+    memo = Memo(24 if frame.size < SMALL_TABLE else 6)
+    y, merged = merge_classes(labels(column, len(frame)), merge or {})
+    if source.table.matrix is not None and target == frame.columns[-1]:
+        rows = Rows(source.table.matrix, frame.columns[:-1])
+    else:
+        rows = Rows.of(frame.drop(columns=target))
+    return Dataset(frame, target, rows, y, bins, edges, memo, merged=merged)
 
 
 def merge_classes(y: Coded, merge: Mapping[str, str]) -> tuple[Coded, dict[str, str]]:

@@ -16,7 +16,7 @@ LARGEST_COST = 1e12
 
 def fitting_model_choices(choices: Choices, data: Dataset) -> dict[str, Any]:
     """For each such choice that was made, the part that fits; None if none does."""
-    columns = data.X.columns
+    columns = data.columns
     kept: dict[str, Any] = {}
     if "families" in choices:
         families = choices["families"].items()
@@ -35,7 +35,7 @@ def fitting_model_choices(choices: Choices, data: Dataset) -> dict[str, Any]:
 def fitting_names(choices: Choices, data: Dataset) -> dict[str, Any]:
     """The same for the choices that only say what is in view."""
     classes = [str(label) for label in data.y.values]
-    columns = data.X.columns
+    columns = data.columns
     kept: dict[str, Any] = {}
     for name, options in {"class": classes, "for": classes, "against": classes, "find": classes}.items():
         kept[name] = choices[name] if choices[name] in options else None

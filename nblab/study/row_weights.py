@@ -50,8 +50,8 @@ def _weighed(source: Source, data: Dataset, frequency: str | None, test: bool) -
         counts = data.X[frequency].to_numpy(dtype=float)
         weights = counts if weights is None else counts * weights
         repeats = not (weights % 1).any()
-        X = data.X.drop(columns=frequency)
-        data = replace(data, X=X, rows=Rows.of(X))
+        rows = Rows.of(data.X.drop(columns=frequency))
+        data = replace(data, frame=data.frame.drop(columns=frequency), rows=rows)
     y = _without_empty_classes(labels(data.y, len(data.y), weights))
     reserved = None
     if test:

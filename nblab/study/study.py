@@ -82,7 +82,7 @@ class Study:
     @cached_property
     def is_quick(self) -> bool:
         """Whether the table is small enough to be scored at once."""
-        return len(self.data.picked) == self.data.labelled and self.data.X.shape[1] <= MOST_QUICK_COLUMNS
+        return len(self.data.picked) == self.data.labelled and len(self.data.columns) <= MOST_QUICK_COLUMNS
 
     @cached_property
     def classes(self) -> Classes:

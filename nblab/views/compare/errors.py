@@ -130,7 +130,7 @@ def _rows(study: Study, kind: ModelKind, result: Predictions, cell: Cell) -> Blo
     places = places[np.argsort(-result[places].log_odds(guess), kind="stable")][:MOST_ROWS]
     numbers = study.data.picked[places] + 1
     cells = study.data.X.iloc[numbers - 1, :MOST_COLUMNS].to_numpy(dtype=object)
-    listed = pd.DataFrame(cells, numbers, study.data.X.columns[:MOST_COLUMNS]).infer_objects()
+    listed = pd.DataFrame(cells, numbers, study.data.columns[:MOST_COLUMNS]).infer_objects()
     # A leading space keeps it apart from the user's columns, whose names are trimmed.
     listed.insert(0, " " + _("probability"), [chance(row, guess) for row in result.log_proba[places]])
 

@@ -30,7 +30,7 @@ def advice(study: Study) -> Blocks:
 
 
 def _advice(study: Study) -> Blocks:
-    if not study.data.X.shape[1]:
+    if study.data.columns.empty:
         return
     model = study.models.naive_counts
     told = _warnings(study.data, model)
@@ -51,7 +51,7 @@ def _summary(data: Dataset) -> dict[str, Any]:
 
 
 def columns(study: Study) -> Blocks:
-    if not study.data.X.shape[1]:
+    if study.data.columns.empty:
         return
     summary = _summary(study.data)
     names = list(summary)

@@ -38,7 +38,7 @@ class Arrow(NamedTuple):
 
 def switched_off(study: Study) -> list[str]:
     chosen = study["families"] or {}
-    return [name for name, family in chosen.items() if family == IGNORE and name in study.data.X.columns]
+    return [name for name, family in chosen.items() if family == IGNORE and name in study.data.columns]
 
 
 def node_title(study: Study, node: Node) -> str:

@@ -45,11 +45,11 @@ def _table(study: Study) -> Blocks:
     data = study.data
     used = study.features.in_table_order
     columns = used if len(used) <= MOST_COLUMNS else study.features.names[:MOST_COLUMNS]
-    shown = len(data.X) if len(data.X) <= MOST_ROWS else FIRST_ROWS
+    shown = len(data.rows) if len(data.rows) <= MOST_ROWS else FIRST_ROWS
     yield say(
-        ngettext("{table} has {n:,} row.", "{table} has {n:,} rows.", len(data.X), table=b(study.source.title)),
+        ngettext("{table} has {n:,} row.", "{table} has {n:,} rows.", len(data.rows), table=b(study.source.title)),
         _("The class is {target}.", target=b(study.target)),
-        shown < len(data.X) and _("These are the first {rows}.", rows=shown),
+        shown < len(data.rows) and _("These are the first {rows}.", rows=shown),
         len(columns) < len(used)
         and _(
             "Only its {shown} most telling features of {features:,} are shown.", shown=len(columns), features=len(used)

@@ -21,7 +21,7 @@ def the_data(study: Study) -> Blocks:
     shares = [f"{classes.names[k]} ({percent(sizes[k] / sizes.sum())})" for k in classes.largest]
     weightless = _weightless(study)
     yield say(
-        ngettext("{table} has {n:,} row.", "{table} has {n:,} rows.", len(data.X), table=b(study.source.title)),
+        ngettext("{table} has {n:,} row.", "{table} has {n:,} rows.", len(data.rows), table=b(study.source.title)),
         ngettext(
             "The model predicts {target} from {n:,} column.",
             "The model predicts {target} from {n:,} columns.",
