@@ -250,8 +250,8 @@ def _guess_words(column: Column, values: pa.Array, counts: np.ndarray, declared:
     if rule.usual_gaps and not are_codes(values):
         rule = replace(rule, gaps=(*rule.gaps, "NA"))
     kept = set(values.filter(among(values, ["NA", "None", "none", "NONE"])).to_pylist()) - rule.all_gaps()
+    levels = commonest_spellings(values, counts, rule.all_gaps()) if style.merge_case else ()
     if rule.usual_gaps and kept:
-        column.remark(
-            label("In {where}, {word} was kept as a level, like the values beside it."), word=quoted(min(kept))
-        )
-    column.rule = replace(rule, levels=commonest_spellings(values, counts, rule.all_gaps()) if style.merge_case else ())
+        word = min(kept.intersection(levels) or kept)
+        column.remark(label("In {where}, {word} was kept as a level, like the values beside it."), word=quoted(word))
+    column.rule = replace(rule, levels=levels)

@@ -128,6 +128,7 @@ def test_choice_about_na_and_none_is_noted():
     assert "“NA” was kept" in notes(["EU", "NA"])
     assert "“NA” was read as a gap" in notes(["red", "NA"])
     assert "“None” was kept" in notes(["Mild", "None"])
+    assert "“none” was kept" in notes(["Mild", "none", "NONE", "none"])
 
 
 def test_missing_is_the_complete_list():
