@@ -64,6 +64,14 @@ def columns(study: Study) -> Blocks:
     shown = sorted(chosen, key=names.index) or names[:IN_VIEW]
     lines = [block for name in shown for block in _line(study, summary[name])]
     yield Group(lines, style="column-list")
+    if not chosen and len(shown) < len(names):
+        yield aside(
+            _(
+                "These are the first {shown} of {total:,} columns. Search for the others.",
+                shown=len(shown),
+                total=len(names),
+            )
+        )
     meanings = [
         *([FAMILY_LABELS[name], family.about] for name, family in FAMILIES.items()),
         [FAMILY_LABELS[IGNORE], _("Not at all.")],

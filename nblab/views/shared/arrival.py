@@ -83,8 +83,7 @@ def _review(study: Study) -> Blocks:
     yield from first_rows(table, FIRST_ROWS)
     yield from guarded(questions(study))
     if table.notes:
-        title = ngettext("{n} note on how it was read", "{n} notes on how it was read", len(table.notes))
-        yield Fold(title, lambda: [note(*table.notes)])
+        yield Fold(_("Notes on how it was read"), lambda: [note(*table.notes)])
     done = _("Keep the guesses") if _has_doubts(study) else _("Looks right")
     mend = Button(_("Change how it is read"), {"page": "data", "view": "reading"})
     yield Row([*sheet_picker(study), Button(done, DISMISSED, kind="primary", key="done"), mend, *way_back(study)])

@@ -7,7 +7,7 @@ import numpy as np
 from nbcore.arrays import Floats, Ints
 from nblab.charts import bars
 from nblab.charts.style import keyed
-from nblab.documents import Blocks, aside, note
+from nblab.documents import Blocks, aside, note, say
 from nblab.formats import number
 from nblab.language import _, local
 from nblab.views.shared.scores import rare_terms
@@ -30,13 +30,18 @@ def weight_rows(
     return frame | {_("95% credible"): in_words(spans)} | bars.ledger_rows(values, low, high, reach)
 
 
+def interval_columns(spans: Floats, title: str) -> dict[str, Any]:
+    """For a download: each interval in words, and its ends as numbers."""
+    return {title: in_words(spans), _("lower end"): spans[0], _("upper end"): spans[1]}
+
+
 def in_words(spans: Floats) -> list[str]:
     """Each interval, or nothing where there is none."""
     return [_("{low} to {high}", low=number(low), high=number(high)) if high > low else "" for low, high in spans.T]
 
 
 def remarks(weights: Weights, shown: int, values: Floats, spans: Floats) -> Blocks:
-    """How to read a chart of so many terms, which holds these values of the chosen model."""
+    """How to read a chart of so many terms, which holds these values and intervals of the chosen model."""
     study = weights.study
     total = len(weights.labels) - 1
     if not np.isfinite(values).all():
@@ -44,21 +49,28 @@ def remarks(weights: Weights, shown: int, values: Floats, spans: Floats) -> Bloc
     logistic = study.models.logistic_on_same_terms
     unsettled = [text for text in logistic.notes_ if getattr(text, "id", None) == "logistic-unconverged"]
     yield note(*unsettled, role="warning")
-    has_whiskers = (spans[..., 1, :] > spans[..., 0, :]).any()
+    low, high = spans[..., 0, :], spans[..., 1, :]
+    has_whiskers = (high > low).any()
+    is_bar_outside = ((high > low) & np.isfinite(values) & ((values < low) | (values > high))).any()
+    if shown < total and not weights.picked:
+        tell = say if study["projector"] else aside  # the projector hides small print
+        yield tell(_("These {shown} of {total:,} terms move the score most.", shown=shown, total=total))
     yield aside(
-        shown < total
-        and not weights.picked
-        and _("These {shown} of {total:,} terms move the score most.", shown=shown, total=total),
         study.model.settings_.pairs and _("The pairs' lines are added to w · x + b, and are not drawn here."),
         logistic.left_out_ and rare_terms(study.models.logistic_on_same_terms.left_out_),
         weights.has("square")
         and _("The x² terms bend the boundary. They vanish when variances are shared; logistic regression has none."),
         weights.has("level")
-        and _("A feature's levels are centred on 0 in each model, and the offset is moved into b."),
+        and _("Where each level has a term, a feature's terms are centred on 0, and the offset is moved into b."),
+        weights.has("level")
+        and weights.has("switch")
+        and _("Where one term stands for two levels, its weight is the whole difference between them."),
         len(weights.terms.numbers)
         and _("Numbers are in standard deviations from their mean, and b is the score there."),
         has_whiskers
         and _("Thin lines are 95% credible intervals, from the tables of counts; a very long one is cut short."),
+        is_bar_outside
+        and _("A bar can end outside its line, since the logarithm of a mean is not the mean of the logarithms."),
         has_whiskers and weights.has("number") and _("Means and variances are held fixed."),
     )
 

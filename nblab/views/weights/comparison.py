@@ -16,10 +16,10 @@ from nblab.language import _, local
 from nblab.study import Study
 from nblab.study.model_kinds import LOGISTIC, NAIVE, WEIGHTED, ModelKind, model_palette
 from nblab.views.shared.frames import tall
-from nblab.views.weights.bars import in_words, remarks, weight_rows
+from nblab.views.weights.bars import interval_columns, remarks, weight_rows
 from nblab.views.weights.terms import Weights
 
-MOST_BARS = 21
+MOST_BARS = 24
 MOST_BARS_PROJECTED = 15
 APART = 3  # b gets its own axis once it is this many times the largest weight
 
@@ -58,7 +58,7 @@ def two_classes(study: Study) -> Blocks:
     yield from _figures(weights, sets, spans, terms, axis)
     if WEIGHTED in sets:
         yield aside(*_about_weighted(weights))
-    yield from remarks(weights, len(terms), values[[*terms, -1]], spans)
+    yield from remarks(weights, len(terms), values[[*terms, -1]], spans[:, [*terms, -1]])
 
 
 def _one_term(weights: Weights, sets: dict[ModelKind, Floats], term: int) -> str:
@@ -114,4 +114,4 @@ def _rows(weights: Weights, sets: dict[ModelKind, Floats], spans: Floats, terms:
 def _table(weights: Weights, sets: dict[ModelKind, Floats], spans: Floats) -> pd.DataFrame:
     columns: dict[str, Any] = {_("term"): [local(name) for name in weights.labels]}
     columns |= {kind.name: values for kind, values in sets.items()}
-    return pd.DataFrame(columns | {_("95% credible, {model}", model=weights.kind.name): in_words(spans)})
+    return pd.DataFrame(columns | interval_columns(spans, _("95% credible, {model}", model=weights.kind.name)))

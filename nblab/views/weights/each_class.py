@@ -11,11 +11,11 @@ from nblab.charts import bars, pictures
 from nblab.charts.style import ACCENT
 from nblab.documents import Blocks, Columns, Figure, Legend, aside, b, say
 from nblab.formats import listing, number
-from nblab.language import _
+from nblab.language import _, local
 from nblab.study import Study
 from nblab.study.model_kinds import LOGISTIC, ModelKind
 from nblab.views.shared.frames import image_shape, picture_rows, tall
-from nblab.views.weights.bars import remarks, weight_rows
+from nblab.views.weights.bars import interval_columns, remarks, weight_rows
 from nblab.views.weights.terms import Weights
 
 MOST_BARS = 20
@@ -44,7 +44,7 @@ def each_class(study: Study) -> Blocks:
         _("Only differences between classes affect a prediction."),
         len(classes.names) == 2 and _("With two classes, logistic regression keeps the first at 0."),
     )
-    yield from remarks(weights, len(terms), naive[:, [*terms, -1]], spans)
+    yield from remarks(weights, len(terms), naive[:, [*terms, -1]], spans[..., [*terms, -1]])
 
 
 def _by_class(weights: Weights, kind: ModelKind) -> Floats:
@@ -64,7 +64,22 @@ def _side_by_side(weights: Weights, sets: dict[ModelKind, Floats], spans: Floats
         frame = {_("class"): classes} | weight_rows(weights, every, values[:, terms].ravel(), classes, whiskers, reach)
         axis = _("bias in {model}", model=kind.name) if is_bias else _("weight in {model}", model=kind.name)
         chart = partial(bars.ledger, palette=study.classes.palette, axis=axis, legend=False)
-        yield Figure(_("Each class's {axis}", axis=axis), chart, frame, tall(study, len(classes), 17))
+        table = None if is_bias else partial(_every_term, weights, values, spans if kind is weights.kind else None)
+        yield Figure(_("Each class's {axis}", axis=axis), chart, frame, tall(study, len(classes), 17), table=table)
+
+
+def _every_term(weights: Weights, values: Floats, spans: Floats | None) -> pd.DataFrame:
+    """Also those that are not drawn, and b."""
+    classes = weights.study.classes
+    labels = [local(name) for name in weights.labels]
+    columns = {
+        _("class"): classes.series[classes.shown].repeat(len(labels)),
+        _("term"): labels * len(values),
+        _("weight"): values.ravel(),
+    }
+    if spans is not None and not np.isnan(spans).all():
+        columns |= interval_columns(np.hstack(list(spans)), _("95% credible"))
+    return pd.DataFrame(columns)
 
 
 def weight_pictures(study: Study) -> Blocks:

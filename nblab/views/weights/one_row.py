@@ -41,8 +41,11 @@ def one_row(study: Study) -> Blocks:
         study.query.is_held and _("These are the weights of the model that did not see this row's fold."),
     )
     yield _table(study, form, sums)
-    if any(line.word is None for line in solution.left_out):
-        yield aside(_("A blank or unseen feature is left out, together with its part of b."))
+    yield aside(
+        _("These are in the columns' own units, with no centring."),
+        any(line.word is None for line in solution.left_out)
+        and _("A blank or unseen feature is left out, together with its part of b."),
+    )
 
 
 def _from_the_factors(study: Study) -> Blocks:

@@ -46,8 +46,10 @@ def _bias_table(weights: Weights, k: int) -> Table:
     lines = [[_("log prior"), prior, number(model.log_prior[k], 5)]]
     for term, part in largest.items():
         origin = f"log {number(exp(part))}" if abs(part) < LARGEST_LOG else ""
-        lines.append([weights.labels[term], origin, number(part, 5)])
+        name = weights.labels[term]
+        is_switch = weights.terms.role[term] == "switch"
+        lines.append([_("without {term}", term=name) if is_switch else name, origin, number(part, 5)])
     if len(others):
         lines.append([ngettext("{n:,} more term", "{n:,} more terms", len(others)), "", number(others.sum(), 5)])
     lines.append([b("b"), "", b(number(weights.form.bias[k], 5))])
-    return Table([_("part of b"), _("from"), _("value")], lines, totals=1, title=_("Parts of the bias"))
+    return Table([_("part of b"), _("comes from"), _("value")], lines, totals=1, title=_("Parts of the bias"))

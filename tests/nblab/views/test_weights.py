@@ -2,14 +2,17 @@
 
 from math import log
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import logit
+from scipy.stats import beta
 from views import control, figure, show, words
 
 from nbcore import NaiveBayes, load_example
 from nbcore.examples import EXAMPLES
-from nblab.documents import Formula
+from nblab.documents import Formula, Sentence, Table
 
 MAIN = "Weights of each model"
 
@@ -34,6 +37,36 @@ def test_the_weighted_set_can_be_left_out():
 def test_the_download_has_the_terms_that_are_not_drawn():
     document = show("weights", "votes")
     assert len(bars(document).loc["naive Bayes"]) < len(figure(document, MAIN).frame()) == 17
+
+
+@pytest.mark.parametrize("model", ["naive Bayes", "logistic regression"])
+def test_each_class_downloads_every_term_too(model):
+    table = figure(show("weights", "votes", view="each"), f"Each class's weight in {model}").frame()
+    assert table.groupby("class")["term"].nunique().tolist() == [17, 17]
+
+
+def test_a_download_has_the_ends_of_an_interval_as_numbers():
+    table = figure(show("weights", view="each"), "Each class's weight in naive Bayes").frame()
+    row = table.set_index(["class", "term"]).loc["english", "shortbread"]
+    ends = logit(beta(4, 4).interval(0.95))  # three of six like it, and α = 1
+    assert row[["lower end", "upper end"]].tolist() == approx(ends, abs=0.3)
+
+
+def test_a_bar_outside_its_interval_is_explained():
+    rng = np.random.default_rng(0)
+    survey = pd.DataFrame(rng.choice(["yes", "no", "maybe"], (40, 150))).add_prefix("q").assign(y=["a", "b"] * 20)
+    assert "outside its line" in words(show("weights", survey, view="each", target="y"))
+    assert "outside its line" not in words(show("weights", view="each"))
+
+
+def test_a_part_of_b_is_named_for_the_absence_of_its_term():
+    rows = show("weights", "tennis", view="counts", **{"class": "Yes"}).find(Table)[0].rows
+    assert ["without Humidity = Normal", f"log {(3 + 1) / (9 + 2):.4f}"] in [row[:2] for row in rows]
+
+
+def test_the_projector_says_when_terms_are_left_out():
+    sentences = show("weights", "votes", projector=True).find(Sentence)
+    assert any("of 16 terms" in sentence.text and sentence.role != "aside" for sentence in sentences)
 
 
 def test_an_infinite_weight_is_drawn_as_one():
