@@ -35,7 +35,12 @@ class Document:
         return f"<Document: {self.title}>"
 
     def find(self, kind: type[B]) -> list[B]:
-        """The blocks of one kind, wherever they stand."""
+        """The blocks of one kind, wherever they stand.
+
+        >>> import nblab
+        >>> nblab.show("weights").find(Figure)[0].title
+        'Weights of each model'
+        """
         return [block for block in on_paper(self.blocks) if isinstance(block, kind)]
 
     @property
@@ -49,17 +54,29 @@ class Document:
         return [block.frame() for block in on_paper(self.blocks) if isinstance(block, Table | DataTable | Figure)]
 
     def to_markdown(self) -> str:
-        """The words, formulas and tables. A figure is given as its numbers."""
+        """The words, formulas and tables. A figure is given as its numbers.
+
+        >>> Document("Notes", []).to_markdown().strip()
+        '# Notes'
+        """
         with speaking(self.language):
             return to_markdown(self.title, self.blocks)
 
     def to_html(self) -> str:
-        """One file that prints cleanly and needs no network and no script."""
+        """One file that prints cleanly and needs no network and no script.
+
+        >>> "<title>A &amp; B</title>" in Document("A & B", []).to_html()
+        True
+        """
         with speaking(self.language):
             return to_html(self.title, self.blocks)
 
     def to_latex(self) -> str:
-        """A whole article, for XeLaTeX. A figure is given as its numbers."""
+        """A whole article, for XeLaTeX. A figure is given as its numbers.
+
+        >>> "end{document}" in Document("Notes", []).to_latex()
+        True
+        """
         with speaking(self.language):
             return to_latex(self.title, self.blocks)
 
