@@ -8,10 +8,9 @@ import pyarrow as pa
 from nbcore.tables.arrays import FEW, SPACES
 from nbcore.tables.cells.columns import Column, Style, read_column
 from nbcore.tables.cells.dates import is_date
+from nbcore.tables.cells.levels import LONGEST_WORD
 from nbcore.tables.cells.numbers import is_number
 from nbcore.tables.cells.rule import Rule
-
-LONGEST_WORD = 25  # bytes; longer ones may be texts, which depends on how often they occur
 
 
 class FewWords:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from nbcore.messages import listed, message, quoted
 
+LONGEST_WORD = 25  # bytes; longer values may be texts, which depends on how often they occur
 _GENOTYPE = re.compile(r"(?:([a-z])\1)+")  # AA, Aa and aa differ, as A and a do
 
 
@@ -49,7 +50,7 @@ def by_unique_key(values: Iterable[Any], key: Callable[[Any], Any]) -> dict[Any,
 def _are_texts(values: pa.Array, counts: np.ndarray) -> bool:
     """Messages and identifiers are left as typed."""
     mostly_distinct = 2 * len(values) > counts.sum()
-    long = (pc.mean(pc.binary_length(values)).as_py() or 0) > 25
+    long = (pc.mean(pc.binary_length(values)).as_py() or 0) > LONGEST_WORD
     return len(values) > 50_000 or (mostly_distinct and (long or len(values) > 200)) or (long and len(values) > 2000)
 
 
