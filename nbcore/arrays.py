@@ -25,6 +25,11 @@ def log(p: Any) -> Floats:
         return np.log(p)
 
 
+def as_objects(values: Sequence[Any]) -> NDArray[np.object_]:
+    """One cell for each value, even if it is a tuple."""
+    return np.fromiter(values, dtype=object, count=len(values))
+
+
 def ratio(top: Any, bottom: Any, otherwise: Any = 0.0) -> Floats:
     """top / bottom where bottom is positive."""
     positive = np.greater(bottom, 0)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Name, ratio
+from nbcore.arrays import Flags, Floats, Name, as_objects, ratio
 
 
 def posterior_mean(counts: Floats, u: Floats | float) -> Floats:
@@ -56,20 +56,16 @@ class CountTable:
         """The columns of `tidy_tables`."""
         k, p, s = np.unravel_index(np.arange(int(min(self.counts.size, most))), self.counts.shape)
         return {
-            "class": _objects(classes)[k],
-            "feature": _objects([self.feature]).repeat(len(k)),
-            "parent": _objects([self.parent]).repeat(len(k)),
-            "parent_value": _objects(self.given)[p],
-            "value": _objects(self.values)[s],
+            "class": as_objects(classes)[k],
+            "feature": as_objects([self.feature]).repeat(len(k)),
+            "parent": as_objects([self.parent]).repeat(len(k)),
+            "parent_value": as_objects(self.given)[p],
+            "value": as_objects(self.values)[s],
             "u": self.u[s],
             "count": self.used[k, p, s],
             "u_hat": self.used[k, p, s] + self.u[s],
             "probability": self.probability[k, p, s],
         }
-
-
-def _objects(values: Sequence[Any]) -> Any:
-    return np.fromiter(values, dtype=object, count=len(values))
 
 
 def tidy_tables(tables: Sequence[CountTable], classes: Sequence[Any], most: float = np.inf) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Matrix, Name
+from nbcore.arrays import Matrix, Name, as_objects
 from nbcore.rows import Rows
 
 TERM_FIELDS = pd.Index(["column", "term", "label", "role"])
@@ -33,6 +33,6 @@ def describe_terms(column: Any, term: Sequence[Any], label: Sequence[str], role:
     # Left as objects: inferring types takes ten times as long, and each of 10,000 columns may make a call.
     cells = np.empty((len(term), len(TERM_FIELDS)), object)
     for i, values in enumerate((column, term, label)):
-        cells[:, i] = np.fromiter(values, object, len(term))
+        cells[:, i] = as_objects(values)
     cells[:, -1] = role
     return pd.DataFrame(cells, columns=TERM_FIELDS, dtype=object, copy=False)
