@@ -50,8 +50,9 @@ def remarks(weights: Weights, shown: int, values: Floats, spans: Floats) -> Bloc
     unsettled = [text for text in logistic.notes_ if getattr(text, "id", None) == "logistic-unconverged"]
     yield note(*unsettled, role="warning")
     low, high = spans[..., 0, :], spans[..., 1, :]
-    has_whiskers = (high > low).any()
-    is_bar_outside = ((high > low) & np.isfinite(values) & ((values < low) | (values > high))).any()
+    has_interval = high > low
+    has_whiskers = has_interval.any()
+    is_outside = np.isfinite(values) & ((values < low) | (values > high))
     if shown < total and not weights.picked:
         tell = say if study["projector"] else aside  # the projector hides small print
         yield tell(_("These {shown} of {total:,} terms move the score most.", shown=shown, total=total))
@@ -69,7 +70,7 @@ def remarks(weights: Weights, shown: int, values: Floats, spans: Floats) -> Bloc
         and _("Numbers are in standard deviations from their mean, and b is the score there."),
         has_whiskers
         and _("Thin lines are 95% credible intervals, from the tables of counts; a very long one is cut short."),
-        is_bar_outside
+        (has_interval & is_outside).any()
         and _("A bar can end outside its line, since the logarithm of a mean is not the mean of the logarithms."),
         has_whiskers and weights.has("number") and _("Means and variances are held fixed."),
     )

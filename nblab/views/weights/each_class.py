@@ -59,13 +59,19 @@ def _side_by_side(weights: Weights, sets: dict[ModelKind, Floats], spans: Floats
     reach = finite.min(initial=0), finite.max(initial=0)
     classes = study.classes.series[study.classes.shown].repeat(len(terms))
     for kind, values in sets.items():
-        whiskers = spans[..., terms].swapaxes(0, 1).reshape(2, -1) if kind is weights.kind else None
+        own_spans = spans if kind is weights.kind else None
+        whiskers = None if own_spans is None else _class_after_class(own_spans[..., terms])
         every = np.tile(terms, len(values))
         frame = {_("class"): classes} | weight_rows(weights, every, values[:, terms].ravel(), classes, whiskers, reach)
         axis = _("bias in {model}", model=kind.name) if is_bias else _("weight in {model}", model=kind.name)
         chart = partial(bars.ledger, palette=study.classes.palette, axis=axis, legend=False)
-        table = None if is_bias else partial(_every_term, weights, values, spans if kind is weights.kind else None)
+        table = None if is_bias else partial(_every_term, weights, values, own_spans)
         yield Figure(_("Each class's {axis}", axis=axis), chart, frame, tall(study, len(classes), 17), table=table)
+
+
+def _class_after_class(spans: Floats) -> Floats:
+    """From (classes, 2, terms) to (2, classes × terms)."""
+    return spans.swapaxes(0, 1).reshape(2, -1)
 
 
 def _every_term(weights: Weights, values: Floats, spans: Floats | None) -> pd.DataFrame:
@@ -78,7 +84,7 @@ def _every_term(weights: Weights, values: Floats, spans: Floats | None) -> pd.Da
         _("weight"): values.ravel(),
     }
     if spans is not None and not np.isnan(spans).all():
-        columns |= interval_columns(np.hstack(list(spans)), _("95% credible"))
+        columns |= interval_columns(_class_after_class(spans), _("95% credible"))
     return pd.DataFrame(columns)
 
 
