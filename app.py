@@ -1,19 +1,18 @@
-"""The app. Its pages are listed in `nblab/pages.py`."""
+"""The app. Each page is a file in `pages/`, and `nblab/pages.py` lists them."""
 
 import streamlit as st
 from starlette.middleware import Middleware
 
-from nbui.collector import settled
-from nbui.compression import CompressedAssets
-from nbui.cookie import VisitorCookie
-from nbui.phones import phone_routes
-from nbui.screen import draw_screen
+from nblab.web.access import KnownHosts, VisitorCookie
+from nblab.web.phones import phone_routes
+from nblab.web.screen import draw_screen
+from nblab.web.server import CompressedAssets, settled
 
 app = st.App(
     draw_screen,
     routes=phone_routes(),
     lifespan=settled,
-    middleware=[Middleware(VisitorCookie), Middleware(CompressedAssets)],
+    middleware=[Middleware(KnownHosts), Middleware(VisitorCookie), Middleware(CompressedAssets)],
 )
 
 if __name__ == "__main__" and st.runtime.exists():  # run as a plain script, as AppTest does

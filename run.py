@@ -15,21 +15,24 @@ if sys.version_info < (3, 11):  # noqa: UP036
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+PINS = ("requirements.txt", "requirements-dev.txt")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
 
 
 def install(testing: bool) -> None:
-    """Install the project, unless that was last done from this folder and this pyproject.toml."""
+    """Install the project with its tested versions, unless that was last done from this folder and these files."""
     stamp = VENV / ("installed-test" if testing else "installed-app")
-    digest = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", *PINS))
+    digest = hashlib.sha256(bytes(ROOT) + wanted).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == digest:
         return
     print("Installing into .venv. The first time, this takes a few minutes.", flush=True)
     if not (PYTHON.exists() and any(BIN.glob("pip*"))) and subprocess.call([sys.executable, "-m", "venv", VENV]):
         sys.exit("Could not make .venv. On Debian or Ubuntu, install python3-venv and try again.")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable"]
-    if subprocess.call([*pip, ".[test]" if testing else "."], cwd=ROOT):
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pins = [f"--constraint={name}" for name in PINS]
+    if subprocess.call([*pip, *pins, "--editable", ".[test]" if testing else "."], cwd=ROOT):
         sys.exit("The installation failed. Check the connection, or delete .venv, and try again.")
     stamp.write_text(digest)
 

@@ -17,8 +17,8 @@ import numpy as np
 import pandas as pd
 
 from nbcore import NaiveBayes, TunedNaiveBayes
-from nbcore.classes import labels
-from nbcore.evaluation.folds import assign
+from nbcore.coded.classes import labels
+from nbcore.evaluation.splits import assign
 
 LEAST_PROBABILITY = 1e-15
 
@@ -63,7 +63,7 @@ def compare(folder: Path) -> None:
             print(f"{path.name} has no column named class, and is skipped.")
             continue
         y = X.pop("class").astype(str)
-        fold = assign(X.pop("fold") if "fold" in X else 5, labels(y, len(y)), seed=0)
+        fold = assign(X.pop("fold") if "fold" in X else 5, labels(y, len(y)), seed=0).fold
         for name, make in MODELS.items():
             results[path.stem, name] = held_out(make, X, y, fold)
     if not results:

@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 
 import nblab.pages
-from nbui.launcher import UNEMBEDDED
+from nblab.web.launcher import UNEMBEDDED
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
@@ -28,6 +28,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from serving import NBLAB, chromium, serve, visit  # noqa: E402
 
 PAGES = ["" if name == "overview" else name for name, page in nblab.pages.PAGES.items() if page.uses_data]
+STOPS = (1, 13, 2, 12, 3, 11, 4, 10, 5, 9, 6, 14, 8)
 WATCH = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
   let start, end, ran;
@@ -61,9 +62,17 @@ def pause(move: int) -> None:
 
 def slides(page: Any) -> Iterator[Callable[[], None]]:
     """Drag the α slider's thumb to each of thirteen stops, and let go."""
+    if (live := page.locator("nb-live .alpha input")).count():
+        box = live.bounding_box()
+        for stop in STOPS:
+            page.mouse.move(box["x"] + box["width"] * stop / 15, box["y"] + box["height"] / 2)
+            page.mouse.down()
+            pause(stop)
+            yield page.mouse.up
+        return
     slider = page.locator('[data-testid="stSlider"]', has_text="Smoothing α").first
     box = slider.bounding_box()
-    for stop in (1, 13, 2, 12, 3, 11, 4, 10, 5, 9, 6, 14, 8):
+    for stop in STOPS:
         thumb = slider.locator('[data-testid="stSliderThumbValue"]').bounding_box()
         y = thumb["y"] + thumb["height"] + 6
         page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
@@ -74,12 +83,13 @@ def slides(page: Any) -> Iterator[Callable[[], None]]:
 
 
 def dabs(page: Any) -> Iterator[Callable[[], None]]:
+    page.locator(".tools .class-label").first.click()
     box = page.get_by_role("application").bounding_box()
     for i in range(13):
         page.mouse.move(box["x"] + box["width"] * (0.15 + 0.06 * i), box["y"] + box["height"] * 0.2)
+        page.mouse.down()
         pause(i)
-        yield page.mouse.down
-        page.mouse.up()
+        yield page.mouse.up
 
 
 def big_file(folder: str) -> Path:
@@ -101,9 +111,8 @@ def cases(file: Path) -> Iterator[tuple[str, str, Path | None, int]]:
         for data in ("scottish", "penguins"):
             lesson = "&lesson=counts&step=4" * (name == "lessons")
             yield f"/{name} on {data}", f"/{name}?data={data}{lesson}", None, 5 if name else 6
-    for name in ("", "probabilities", "weights", "dirichlet", "boundary", "predict", "compare"):
+    for name in ("", "probabilities", "weights", "dirichlet", "predict", "compare"):
         yield f"/{name} on 100,000 rows", f"/{name}", file, 8
-    yield "painting a point", "/boundary?data=blobs&view=paint", None, 6
 
 
 def first_visit(browser: Any) -> tuple[float, float]:
@@ -129,15 +138,14 @@ def main() -> None:
 
         def measure(url: str, file: Path | None = None) -> float:
             with closing(browser.new_page(viewport={"width": 1366, "height": 768})) as page:
-                visit(page, url, '[data-testid="stSlider"]')
+                visit(page, url, '[data-testid="stSlider"], nb-live .figure')
                 if file:
                     page.locator("input[type=file]").first.set_input_files(file)
                     page.wait_for_url("**data=upload**")
                     page.locator('[data-test-script-state="notRunning"]').wait_for(timeout=120_000)
                 page.wait_for_timeout(1500)
-                return (
-                    timed(page, "pointerdown", dabs(page)) if "paint" in url else timed(page, "pointerup", slides(page))
-                )
+                is_painted = page.locator("nb-live .tools").count()  # α does nothing to a plane of numbers
+                return timed(page, "pointerup", dabs(page) if is_painted else slides(page))
 
         ours, theirs = {}, []
         for i, (name, address, file, target) in enumerate(case for case in cases(big_file(folder)) if only in case[0]):

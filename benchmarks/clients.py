@@ -1,6 +1,7 @@
 """A loopback server, and visitors who speak Streamlit's protocol to it without a browser."""
 
 import asyncio
+import json
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import psutil
@@ -19,7 +21,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
-from nbui.cookie import COOKIE, new_token
+from nblab.web.access import COOKIE, new_token
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
@@ -28,6 +30,8 @@ from serving import NBLAB, free_port, healthy  # noqa: E402
 
 MB = 2**20
 PATIENCE = 300  # seconds
+ALPHA = "Smoothing α"
+ALPHAS = [0, 0.001, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100]
 
 
 @dataclass
@@ -47,7 +51,12 @@ def serving(script: str = "app.py", **settings: str) -> Iterator[Server]:
     port = free_port()
     command = [str(NBLAB.with_name("streamlit")), "run", script, "--server.port", str(port)]
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=ROOT, env=os.environ | settings, stdout=quiet, stderr=quiet) as process:
+    with (
+        TemporaryDirectory() as home,
+        subprocess.Popen(
+            command, cwd=ROOT, env=os.environ | {"NBLAB_HOME": home} | settings, stdout=quiet, stderr=quiet
+        ) as process,
+    ):
         try:
             while not healthy(port) and process.poll() is None:
                 time.sleep(0.2)
@@ -67,6 +76,8 @@ class Visitor:
     session: str = ""
     widgets: dict[str, Any] = field(default_factory=dict)
     moved: dict[str, WidgetState] = field(default_factory=dict)
+    figure: Any = None  # the live figure of the last run, if it had one
+    gestures: int = 0
     words: list[str] = field(default_factory=list)  # of the last run
     owners: set[int] = field(default_factory=set)  # whose tables it has been shown
     errors: int = 0
@@ -83,6 +94,8 @@ class Visitor:
         self.errors += kind == "exception"
         if kind in ("slider", "file_uploader", "button"):
             self.widgets[getattr(element, kind).label] = getattr(element, kind)
+        elif kind == "bidi_component" and element.bidi_component.component_name == "live":
+            self.figure = element.bidi_component
         elif kind == "html":
             self.words.append(element.html.body)
         return message
@@ -94,15 +107,22 @@ class Visitor:
         request.rerun_script.query_string = self.query
         request.rerun_script.widget_states.widgets.extend([*self.moved.values(), *once])
         self.words = []
+        self.widgets = {}
+        self.figure = None
         start = time.perf_counter()
         await self.socket.send(request.SerializeToString())
         while not (await self.receive()).HasField("script_finished"):
             pass
         return time.perf_counter() - start
 
-    async def slide(self, label: str, stop: int) -> float:
-        slider = self.widgets[label]
-        state = self.moved[label] = WidgetState(id=slider.id)
+    async def move_alpha(self, stop: int) -> float:
+        """Let go of Streamlit's slider or, on a page without it, of the live figure's."""
+        if ALPHA not in self.widgets:
+            self.gestures += 1
+            changes = [{"id": self.gestures, "change": {"alpha": ALPHAS[stop]}}]
+            return await self.run(WidgetState(id=self.figure.id, json_value=json.dumps({"changes": changes})))
+        slider = self.widgets[ALPHA]
+        state = self.moved[ALPHA] = WidgetState(id=slider.id)
         if slider.options:
             state.string_array_value.data.append(slider.options[stop])
         else:

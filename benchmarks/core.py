@@ -26,12 +26,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder, StandardScaler
 
 from nbcore import LogisticRegression, NaiveBayes, cross_validate
-from nbcore.arrays import Floats
+from nbcore.utils.arrays import Floats
 
 Data = tuple[pd.DataFrame, pd.Series]
 Run = Callable[[pd.DataFrame, pd.Series], Floats]
 COLUMNS = [f"x{i}" for i in range(20)]
-MOST_GROWTH = 12  # in time, for ten times the rows
+MAX_GROWTH = 12  # in time, for ten times the rows
 POOLS: list[pa.MemoryPool] = []  # a pool must outlive every buffer that came from it
 
 
@@ -103,7 +103,7 @@ class Line:
 OURS = partial(fitted, NaiveBayes())
 LOO = partial(cross_val_predict, cv=LeaveOneOut(), method="predict_proba")
 LINES = [
-    Line("20 numbers", "GaussianNB", 3, 1_000_000, numbers, OURS, partial(fitted, GaussianNB(var_smoothing=0))),
+    Line("20 numbers", "GaussianNB", 5, 1_000_000, numbers, OURS, partial(fitted, GaussianNB(var_smoothing=0))),
     Line(
         "20 strings", "OrdinalEncoder + CategoricalNB", 10, 1_000_000, strings,
         OURS, pipeline(OrdinalEncoder(), CategoricalNB()),
@@ -160,7 +160,7 @@ def report(line: Line, repeats: int) -> bool:
         "answers differ": tenth["agree"] and full["agree"],
         "too slow": full["times"][1] / full["times"][0] >= line.target,
         "more memory": full["peaks"][0] <= full["peaks"][1],
-        "grows too fast": growth <= MOST_GROWTH,
+        "grows too fast": growth <= MAX_GROWTH,
     }
     verdict = ", ".join(fault for fault, holds in checks.items() if not holds) or "met"
     for result, rest in ((tenth, " | | "), (full, f"{line.target} × | {growth:.1f} × | {verdict}")):

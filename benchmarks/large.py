@@ -26,21 +26,20 @@ from shapes import SHAPES
 from sklearn.naive_bayes import GaussianNB
 
 import nblab
-from nbcore.progress import Progress, on_pulse
-from nblab.documents import Sentence, Tabs
+from nbcore.utils.progress import Progress, reporting_to
+from nblab.documents import Live, Sentence, Tabs
 from nblab.documents.document import Document
-from nblab.links.choices import from_link
 from nblab.pages import PAGES, blocks_of
 from nblab.showing import open_address
-from nblab.study import Study
-from nblab.study.progress import watched_by
-from nbui.collector import settle_collector
+from nblab.state.links.choices import from_link
+from nblab.state.study import Study
+from nblab.state.study.cache import watched_by
+from nblab.web.server import settle_collector
 
 OVERVIEW = "overview"
 CLIMB = "improve?climb=1"
-MOST_UNITS = 15
-MOST_OVERVIEW_UNITS = 6
-MOST_MEGABYTES = 1500
+MAX_UNITS = 15
+MAX_OVERVIEW_UNITS = 6
 WITHOUT_TABLE = ("lessons", "homework")
 UPLOADED: list[Study] = []  # which a fork inherits
 
@@ -70,7 +69,7 @@ def write(shape: str, share: float, path: Path) -> None:
 
 
 def addresses() -> list[str]:
-    """Each tab that a table of numbers or of text is offered, and the climb to the tuned model."""
+    """Each tab that a table of numbers or of text is offered, and the tuning steps."""
     found = []
     for page in PAGES:
         if page not in WITHOUT_TABLE:
@@ -93,7 +92,7 @@ def watched(work: Callable[[], str]) -> Visit:
         yield note
         note()
 
-    with watched_by(watcher), on_pulse(note):
+    with watched_by(watcher), reporting_to(note):
         refusal = work()
     note()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
@@ -113,6 +112,8 @@ def draw(address: str) -> str:
     study = UPLOADED[0].having(**from_link(dict(parse_qsl(link)))[0])
     document = Document(name, list(blocks_of(PAGES[name], study)))
     document.charts  # noqa: B018  (they are built when first asked for)
+    for figure in document.find(Live):
+        figure.to_json()
     return " ".join(block.text for block in document.find(Sentence) if block.role == "problem")
 
 
@@ -159,8 +160,8 @@ def measure(shape: str, views: list[str], folder: Path) -> bool:
         f"{peak:,.0f}",
     ]
     print(f"| {' | '.join(cells)} |", flush=True)
-    is_quick = units[slowest] <= MOST_UNITS and units.get(OVERVIEW, 0) <= MOST_OVERVIEW_UNITS
-    return is_quick and peak <= MOST_MEGABYTES
+    is_quick = units[slowest] <= MAX_UNITS and units.get(OVERVIEW, 0) <= MAX_OVERVIEW_UNITS
+    return is_quick and peak <= SHAPES[shape].max_megabytes
 
 
 def main() -> None:
@@ -170,12 +171,14 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.shapes) - set(SHAPES):
         parser.error(f"there is no shape {min(unknown)}")
-    views = options.view or in_fresh_process(addresses)
-    print(f"Each table gets {len(views)} views.\n")
-    print(f"| Table | Unit, s | `{views[0]}` (CPU) | Median view | Slowest view | Growths | Silence, s | Peak MB |")
+    views = {shape: options.view or list(SHAPES[shape].views) for shape in options.shapes or SHAPES}
+    every = [] if all(views.values()) else in_fresh_process(addresses)
+    if every:
+        print(f"A table that names no views of its own gets all {len(every)}, the overview first.\n")
+    print("| Table | Unit, s | First view (CPU) | Median view | Slowest view | Growths | Silence, s | Peak MB |")
     print("|---|--:|--:|--:|---|--:|--:|--:|", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        met = [measure(shape, views, Path(folder)) for shape in options.shapes or SHAPES]
+        met = [measure(shape, own or every, Path(folder)) for shape, own in views.items()]
     sys.exit(not all(met))
 
 

@@ -20,18 +20,18 @@ from urllib.parse import parse_qs
 
 import numpy as np
 import pandas as pd
-from clients import MB, Server, Visitor, serving, visiting
+from clients import ALPHAS, MB, Server, Visitor, serving, visiting
 
 from nbcore import load_example
-from nblab.keeping.store import DEFAULT_BUDGET, OPEN_SECONDS
-from nblab.links.choices import from_link
-from nbui.cookie import COOKIE, new_token
-from nbui.visitor import SWEEP_SECONDS
+from nblab.state.links.choices import from_link
+from nblab.state.storage.store import LEFT_SECONDS, setting
+from nblab.web.access import COOKIE, new_token
+from nblab.web.address import SWEEP_SECONDS
 
 PAGES = ["", "data", "probabilities", "weights", "dirichlet", "boundary", "predict", "compare", "graph"]
 EXAMPLES = ["scottish", "penguins", "tennis", "iris"]
 PAUSE = 5  # seconds
-ARRIVING = 60  # seconds within which all visitors come
+ARRIVING = 60  # seconds within which all visitors come, unless they stay for less
 PHONES = 100
 ROUNDS = 5
 
@@ -39,7 +39,7 @@ ROUNDS = 5
 async def visit(server: Server, number: int, moves: int, is_app: bool, uploads: bool) -> tuple[list[float], int, bool]:
     """Each run's time, the errors seen, and whether the visitor saw anything but their own data."""
     rng = random.Random(number)
-    await asyncio.sleep(rng.uniform(0, ARRIVING))
+    await asyncio.sleep(rng.uniform(0, min(ARRIVING, moves * PAUSE)))
     async with visiting(server, query=f"data={rng.choice(EXAMPLES)}") as visitor:
         times = [await visitor.run()]
         if uploads:
@@ -50,7 +50,7 @@ async def visit(server: Server, number: int, moves: int, is_app: bool, uploads: 
             if is_app and (move + number) % 6 == 0:
                 times.append(await change_page(visitor, rng.choice(PAGES)))
             else:
-                times.append(await visitor.slide("Smoothing α", rng.randrange(15)))
+                times.append(await visitor.move_alpha(rng.randrange(len(ALPHAS))))
     return times, visitor.errors, visitor.owners != ({number} if uploads else set())
 
 
@@ -167,11 +167,13 @@ async def memory() -> None:
                 accepted += "data=upload" in visitor.query
                 refused += "too little is free" in "".join(visitor.words)
             full = server.megabytes()
-        print(f"\nOf ten uploads of 100 MB under a budget of {DEFAULT_BUDGET:,} MB, {accepted} were accepted and")
+        budget = setting("NBLAB_MEMORY_MB")
+        print(f"\nOf ten uploads of 100 MB under a budget of {budget:,} MB, {accepted} were accepted and")
         print(f"{refused} refused. The server went from {sizes[0]:,} to {full:,} MB, with a peak of {max(sizes):,}.")
-        await asyncio.sleep(OPEN_SECONDS + SWEEP_SECONDS + PAUSE)
+        wait = LEFT_SECONDS + SWEEP_SECONDS + PAUSE
+        await asyncio.sleep(wait)
         watching.cancel()
-        print(f"{(OPEN_SECONDS + SWEEP_SECONDS) // 60} minutes after all had left, it took {server.megabytes():,} MB.")
+        print(f"{wait} seconds after all had left, it took {server.megabytes():,} MB.")
 
 
 def main() -> None:
@@ -186,7 +188,7 @@ def main() -> None:
         print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
     if "hall" in options.cases:
         asyncio.run(crowd("on the examples", "app.py", options.visitors, options.seconds))
-        asyncio.run(crowd("the bare page", "benchmarks/bare_page.py", options.visitors, 30))
+        asyncio.run(crowd("the bare page", "benchmarks/bare_page.py", options.visitors, min(options.seconds, 30)))
     if "uploads" in options.cases:
         asyncio.run(crowd("half on their own uploads", "app.py", options.visitors, options.seconds, uploading=True))
     if "class" in options.cases:

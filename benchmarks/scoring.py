@@ -1,12 +1,13 @@
-"""Time `nblab score` on a large CSV file against pandas, which only reads the file and writes it again.
+"""Time a command on a large CSV file against pandas, which only reads it and, against `score`, writes it again.
 
-    python benchmarks/scoring.py [--mb 2700] [kind ...]
+    python benchmarks/scoring.py [--mb 2700] [--fit] [kind ...]
 
 Each runs in a process of its own, whose CPU time and peak memory the system reports. pandas works in chunks too, so
 that it needs no more memory than there is. The files go in the temporary folder, which needs four times their size.
 """
 
 import argparse
+import json
 import os
 import subprocess
 import sys
@@ -20,12 +21,18 @@ from reading import KINDS, ROOT, as_csv
 from nbcore import NaiveBayes, read_table
 
 BLOCK_MB = 20  # the file repeats a block of this size
-NBLAB = "from nbui.launcher import main; main()"
+TARGETS = {"mixed": ["--target", "level0"]}  # three classes, as in the model that scores
+NBLAB = "from nblab.web.launcher import main; main()"
 PANDAS = """
 import sys, pandas as pd
 with open(sys.argv[2], "w", newline="") as out:
     for i, chunk in enumerate(pd.read_csv(sys.argv[1], chunksize=200_000)):
         chunk.to_csv(out, index=False, header=not i)
+"""
+PANDAS_READS = """
+import sys, pandas as pd
+for chunk in pd.read_csv(sys.argv[1], chunksize=200_000):
+    pass
 """
 
 
@@ -44,7 +51,7 @@ def lines_in(path: Path) -> int:
         return sum(piece.count(b"\n") for piece in iter(lambda: file.read(2**24), b""))
 
 
-def report(kind: str, mb: float, folder: Path) -> None:
+def report(kind: str, mb: float, folder: Path, fit: bool) -> None:
     block = as_csv(kind, int(BLOCK_MB * 1e9 / len(as_csv(kind, 1000))))
     table = read_table(block)
     features = table.frame.drop(columns="label", errors="ignore")
@@ -55,10 +62,14 @@ def report(kind: str, mb: float, folder: Path) -> None:
         file.write(names + b"\n")
         for _ in range(max(round(mb * 1e6 / len(rows)), 1)):
             file.write(rows)
-    ours = measured(NBLAB, "score", folder / "model.json", source, "-o", output)
     lines = lines_in(source)
-    assert lines_in(output) == lines
-    theirs = measured(PANDAS, source, output)
+    if fit:
+        ours = measured(NBLAB, "fit", source, *TARGETS.get(kind, ()), "-o", folder / "fitted.json")
+        assert sum(json.loads((folder / "fitted.json").read_bytes())["model"]["class_counts"]) == lines - 1
+    else:
+        ours = measured(NBLAB, "score", folder / "model.json", source, "-o", output)
+        assert lines_in(output) == lines
+    theirs = measured(PANDAS_READS if fit else PANDAS, source, output)
     print(
         f"{kind:8} {lines - 1:>11,} rows {source.stat().st_size / 1e6:5.0f} MB  "
         f"clock {ours[0]:.0f} s, pandas {theirs[0]:.0f} s, ratio {ours[0] / theirs[0]:.2f}  "
@@ -71,7 +82,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kinds", nargs="*", default=["mixed"], help=", ".join(KINDS))
     parser.add_argument("--mb", type=float, default=2700, help="default: ten times the largest upload")
+    parser.add_argument("--fit", action="store_true", help="time nblab fit, in place of nblab score")
     options = parser.parse_args()
     for kind in options.kinds:
         with tempfile.TemporaryDirectory() as folder:
-            report(kind, options.mb, Path(folder))
+            report(kind, options.mb, Path(folder), options.fit)

@@ -4,18 +4,21 @@
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from core import documents, numbers, strings
 
-from nbcore.arrays import Ints
+from nbcore.utils.arrays import Ints
 
 
 class Shape(NamedTuple):
     title: str
     make: Callable[[float], bytes]
+    views: tuple[str, ...] = ()  # all, unless it is here for only these
+    max_megabytes: int = 1500
 
 
 def csv(X: pd.DataFrame, y: Ints | pd.Series) -> bytes:
@@ -46,6 +49,14 @@ def genes(share: float) -> bytes:
     return csv(pd.DataFrame(x.round(3)).add_prefix("gene"), y)
 
 
+def markers(share: float) -> bytes:
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=500)
+    x = rng.integers(3, size=(len(y), int(9_000 * share)))
+    x[:, :50] = np.where(rng.random((len(y), 50)) < 0.3, y[:, None], x[:, :50])
+    return csv(pd.DataFrame(np.array(["AA", "AB", "BB"])[x]).add_prefix("marker"), y)
+
+
 def postcodes(share: float) -> bytes:
     """An area mostly decides the class. It has five rows at either size."""
     rng = np.random.default_rng(0)
@@ -65,12 +76,12 @@ def blanks(share: float) -> bytes:
     return csv(pd.DataFrame({"area": given, "age": rng.integers(18, 90, n)}), y)
 
 
-def routes(share: float) -> bytes:
+def routes(share: float, rows: int = 100_000, classes: int = 10) -> bytes:
     rng = np.random.default_rng(0)
-    n = int(100_000 * share)
+    n = int(rows * share)
     start = rng.integers(3000, size=n)
     end = np.where(rng.random(n) < 0.8, start, rng.integers(3000, size=n))
-    y = (start + rng.integers(3, size=n)) % 10
+    y = (start + rng.integers(3, size=n)) % classes
     return csv(pd.DataFrame({"from": words("stop ", start), "to": words("stop ", end)}), y)
 
 
@@ -106,11 +117,24 @@ SHAPES = {
     "pixels": Shape("60,000 × 785 pixels", pixels),
     "genes": Shape("200 × 10,000 numbers", genes),
     "postcodes": Shape("100,000 rows, 20,000 levels, 300 classes", postcodes),
-    "blanks": Shape("100,000 rows, 20,000 levels with gaps, 2 classes", blanks),
+    "blanks": Shape("100,000 rows, 20,000 levels, some missing, 2 classes", blanks),
     "routes": Shape("100,000 rows, two columns of 3,000 levels", routes),
     "messages": Shape("50,000 documents of 100 words", messages),
     "news": Shape("10,000 documents of 2 kB, 20 classes", news),
     "sparse": Shape("LIBSVM, 16,000 × 62,000, 20 classes", lambda share: libsvm(int(16_000 * share), 62_000, 75, 20)),
     "square": Shape("LIBSVM, 7,000 × 9,000", lambda share: libsvm(int(7_000 * share), 9_000, 200, 2)),
     "tall": Shape("LIBSVM, 150,000 × 300", lambda share: libsvm(int(150_000 * share), 300, 10, 2)),
+    "markers": Shape("500 rows × 9,000 columns of levels", markers, ("overview",)),
+    "vast": Shape(
+        "LIBSVM, 16,000 × 250,000, 20 classes",
+        lambda share: libsvm(int(16_000 * share), 250_000, 75, 20),
+        ("overview",),
+    ),
+    "tuned": Shape("the pixels, with the tuned model", pixels, ("overview?classifier=tuned",)),
+    "tree": Shape(
+        "TAN on two columns of 3,000 levels, 2 classes",
+        partial(routes, rows=30_000, classes=2),
+        ("overview?classifier=tan", "graph?view=tree"),
+        max_megabytes=1000,
+    ),
 }

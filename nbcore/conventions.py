@@ -2,38 +2,40 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from nbcore.arrays import Floats, Ints, Name, ratio
-from nbcore.classes import labels
+from nbcore.coded.classes import labels
+from nbcore.coded.rows import Rows
 from nbcore.encoders.levels import Levels
 from nbcore.errors import InputError
 from nbcore.factors import IGNORE
 from nbcore.factors.gaussian import Gaussian
-from nbcore.kept import KeptNumbers
-from nbcore.messages import label, listed, message, quoted
+from nbcore.fitting.estimator import KeptNumbers
+from nbcore.messages import listed, message, quoted
 from nbcore.model import NaiveBayes
 from nbcore.posterior import probabilities
-from nbcore.progress import pulse
-from nbcore.rows import Rows
+from nbcore.settings import OF_COLUMNS, OF_JOINS, OF_WORDS
+from nbcore.utils.arrays import Floats, Ints, Name, ratio
+from nbcore.utils.progress import check_cancelled
 
-MOST_COLUMNS = 1000  # beyond which it takes too long to estimate each as a library would
+MAX_LIBRARY_COLUMNS = 1000  # beyond which it takes too long to estimate each as a library would
 VISIBLE = 5e-5  # a smaller change in a probability is lost in four decimal places
 CAUSES = {
-    label("α"): ["alpha"],
-    label("class prior's α"): ["class_alpha"],
-    label("variance over n − 1"): ["ddof"],
-    label("variance floor"): ["var_floor", "var_smoothing"],
-    label("zeros replaced by 0.001"): ["zero_probability"],
+    message("α"): ["alpha"],
+    message("class prior's α"): ["class_alpha"],
+    message("variance over n − 1"): ["ddof"],
+    message("variance floor"): ["var_floor", "var_smoothing"],
+    message("zeros replaced by 0.001"): ["zero_probability"],
 }
-# Settings that no library's default model has, and that cannot be undone without fitting again.
-EXTRAS = ("tan", "aode", "em", "feature_weights", "pairs")
-# Settings that stay in force, though no library's default model has them.
-CHOICES = ("class_prior", "level_alpha", "gap_levels", "tfidf")
+# The settings under which a library's answer can still be exact. Any other makes it inexact.
+SUPPORTED = {*OF_COLUMNS, *OF_WORDS, *OF_JOINS, "shared_variance", *chain.from_iterable(CAUSES.values())}
+# With these too, its treatment of numbers can be followed, beside our own prior and tables.
+BESIDE_NUMBERS = {*SUPPORTED, "class_prior", "level_alpha", "gap_levels", "tfidf", "normalise_weights"}
 
 # Each class's log density at a value, from one column's values and classes, and the widest column's variance.
 Density = Callable[[float, Floats, Ints, int, float], Floats]
@@ -82,8 +84,8 @@ class Convention:
     caveat: str  # what is taken for granted where the answer is exact
     families: tuple[str, ...]  # those that its naive Bayes has
     density: Density = _smoothed_normal
-    quirk: str = label("its treatment of numbers")
-    takes_any_table: bool = False  # whether it takes gaps, and numbers beside levels
+    quirk: str = message("its treatment of numbers")
+    takes_any_table: bool = False  # whether it takes missing values, and numbers beside levels
     alpha: float = 1.0
     class_alpha: float = 0.0
     ddof: int = 0
@@ -103,13 +105,13 @@ class Convention:
 CONVENTIONS = {
     "scikit-learn": Convention(
         "scikit-learn",
-        label("Exact for the same columns, with the estimator of their family and any levels coded as numbers."),
+        message("Exact for the same columns, with the estimator of their family and any levels coded as numbers."),
         ("gaussian", "bernoulli", "categorical", "multinomial", "complement"),
         var_smoothing=1e-9,
     ),
     "spark": Convention(
         "Spark MLlib",
-        label("Exact for the same columns, with the model type of their family and any two levels coded as 0 and 1."),
+        message("Exact for the same columns, with the model type of their family and any two levels coded as 0 and 1."),
         ("gaussian", "bernoulli", "multinomial"),
         class_alpha=1.0,
         var_smoothing=1e-9,
@@ -117,20 +119,20 @@ CONVENTIONS = {
     ),
     "weka": Convention(
         "Weka",
-        label("Exact for the same columns, if levels are declared as nominal and each declared level occurs."),
+        message("Exact for the same columns, if levels are declared as nominal and each declared level occurs."),
         ("gaussian", "bernoulli", "categorical"),
         _normal_on_a_grid,
-        label("rounding numbers to a grid"),
+        message("rounding numbers to a grid"),
         takes_any_table=True,
         class_alpha=1.0,
         var_floor=1e-3,
     ),
     "e1071": Convention(
         "R's e1071",
-        label("Exact for the same columns, if levels are factors. Its α is the argument laplace."),
+        message("Exact for the same columns, if levels are factors. Its α is the argument laplace."),
         ("gaussian", "bernoulli", "categorical"),
         _patched_normal,
-        label("0.001 in place of a spread or a density of 0"),
+        message("0.001 in place of a spread or a density of 0"),
         takes_any_table=True,
         alpha=0.0,
         ddof=1,
@@ -150,7 +152,7 @@ def under_each(model: NaiveBayes, row: Mapping[Name, Any], X: Any = None, y: Any
     {'scikit-learn': False, 'spark': False, 'weka': True, 'e1071': True}
     """
     rows = Rows.one(row, model.columns_)
-    if len(model.columns_) > MOST_COLUMNS or any(getattr(model.settings_, name, None) for name in EXTRAS):
+    if len(model.columns_) > MAX_LIBRARY_COLUMNS or model.settings_.beyond(BESIDE_NUMBERS):
         kept = None
     elif X is None:
         kept = getattr(model, "numbers_", None)
@@ -179,26 +181,24 @@ def _answer(
     except InputError as error:
         return (
             None,
-            message("not-applicable", "It cannot be applied here. {reason}", reason=error.message),
+            message("It cannot be applied here. {reason}", reason=error.message),
             fault or "",
             False,
         )
     causes = _causes(model, rows, changes, ours)
     if kept and _shift(model, rows, changes, theirs, np.inf) >= VISIBLE:
         if converted := [quoted(name) for name in numeric if guessed[name] != "gaussian"]:
-            causes.append(message("as-gaussian", "taking {names} as Gaussian", names=listed(converted)))
+            causes.append(message("taking {names} as Gaussian", names=listed(converted)))
         if model.settings_.shared_variance:
-            causes.append(label("a variance for each class"))
+            causes.append(message("a variance for each class"))
         if library.density is _normal_on_a_grid or not (converted or model.settings_.shared_variance):
             causes.append(library.quirk)
     if np.abs(ours - theirs).max() >= VISIBLE:
-        cause = message(
-            "difference", "The difference comes from {causes}.", causes=listed(causes or [library.quirk], 8)
-        )
+        cause = message("The difference comes from {causes}.", causes=listed(causes or [library.quirk], 8))
     elif fault:
-        cause = label("Its smoothing alone makes no difference, but its own answer may differ.")
+        cause = message("Its smoothing alone makes no difference, but its own answer may differ.")
     else:
-        cause = label("There is no difference, to four decimal places.")
+        cause = message("There is no difference, to four decimal places.")
     return theirs, cause, fault or library.caveat, fault is None
 
 
@@ -214,7 +214,7 @@ def _with_numbers(
     joint: Any = sum((line.log for line in rest.evidence(rows)[1:] if line.column not in numeric), rest.log_prior)
     widest = max(float(np.nanvar(kept.columns[name])) for name in numeric)
     for name in numeric:
-        pulse()
+        check_cancelled()
         value, present = rows.numbers(name)[0], ~np.isnan(kept.columns[name])
         x = kept.columns[name][present]
         if not np.isnan(value) and np.ptp(x) > 0:
@@ -227,29 +227,27 @@ def _why_inexact(
     library: Convention, model: NaiveBayes, rows: Rows, families: Mapping[Name, str], has_numbers: bool
 ) -> str | None:
     settings, used = model.settings_, set(families.values())
-    if extras := [name for name in (*EXTRAS, *CHOICES) if getattr(settings, name, None)]:
-        return message("inexact-settings", "Not exact: its default model has no {names}.", names=listed(extras))
+    if extras := settings.beyond(SUPPORTED):
+        return message("Not exact: its default model has no {names}.", names=listed(extras))
     if lacking := [quoted(name) for name, family in families.items() if family not in library.families]:
-        return message(
-            "inexact-family", "Not exact: its default model cannot treat {names} as we do.", names=listed(lacking)
-        )
+        return message("Not exact: its default model cannot treat {names} as we do.", names=listed(lacking))
     if set(settings.text) & set(families):
-        return label("Not exact: it splits text into words by other rules.")
+        return message("Not exact: it splits text into words by other rules.")
     if not library.takes_any_table:
         if len(used) > 1 and used != {"bernoulli", "categorical"}:
-            return label("Not exact: it has no model that mixes these families, so only its smoothing is borrowed.")
-        if _has_gaps(model) or any(line.left_out for line in model.evidence(rows)[1:]):
-            return label("Not exact: it refuses gaps and unseen levels, which are left out here.")
+            return message("Not exact: it has no model that mixes these families, so only its smoothing is borrowed.")
+        if _has_missing_values(model) or any(line.left_out for line in model.evidence(rows)[1:]):
+            return message("Not exact: it refuses missing values and unseen levels, which are left out here.")
     if "gaussian" in used and not has_numbers and (library.takes_any_table or settings.shared_variance):
-        if len(model.columns_) > MOST_COLUMNS:
-            return label("Not exact: in a table of so many columns, its treatment of numbers is not followed.")
-        return label("Not exact: its treatment of numbers needs the training rows, which this model does not hold.")
+        if len(model.columns_) > MAX_LIBRARY_COLUMNS:
+            return message("Not exact: in a table of so many columns, its treatment of numbers is not followed.")
+        return message("Not exact: its treatment of numbers needs the training rows, which this model does not hold.")
     return None
 
 
-def _has_gaps(model: NaiveBayes) -> bool:
+def _has_missing_values(model: NaiveBayes) -> bool:
     counted = [f.present.sum(axis=0).min() for f in model.factors_ if isinstance(f, Gaussian)]
-    counted += [e.sizes.sum() for f in model.factors_ if isinstance(e := getattr(f, "encoder", None), Levels)]
+    counted += [e.sizes.sum() for f in model.factors_ if isinstance(e := f.encoder, Levels)]
     return any(n < model.class_counts_.sum() - 1e-6 for n in counted)
 
 
@@ -272,7 +270,7 @@ def _causes(model: NaiveBayes, rows: Rows, changes: dict[str, Any], ours: Floats
             others = {name: value for name, value in changes.items() if name not in alone}
             held_back = 0.0 if theirs is None else _shift(model, rows, others, theirs)
             values = {"there": changes[names[0]], "here": getattr(model.settings_, names[0])}
-            valued = message("cause-values", "{cause} ({there:g} there; {here:g} here)", cause=cause, **values)
+            valued = message("{cause} ({there:g} there; {here:g} here)", cause=cause, **values)
             effects[valued if names[0].endswith("alpha") else cause] = max(_shift(model, rows, alone, ours), held_back)
     ranked = sorted(effects, key=lambda cause: -effects[cause])
     visible = theirs is not None and np.abs(theirs - ours).max() >= VISIBLE

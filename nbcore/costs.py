@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from nbcore.arrays import FAR, Floats, Ints
 from nbcore.errors import InputError
 from nbcore.messages import listed, message, quoted
 from nbcore.posterior import TIE, decide
+from nbcore.utils.arrays import FAR, Floats, Ints
 
 
 class Saving(NamedTuple):
@@ -49,7 +49,7 @@ class Costs:
         A negative cost is a gain.
         """
         if not isinstance(given, Mapping) or not all(isinstance(row, Mapping) for row in given.values()):
-            shape = message("costs-shape", "The costs must map each true class to the cost of saying each class.")
+            shape = message("The costs must map each true class to the cost of saying each class.", id="costs-shape")
             raise InputError(shape, "costs")
         known = classes.tolist() if isinstance(classes, np.ndarray) else list(classes)
         loss = 1 - np.eye(len(known))
@@ -91,7 +91,7 @@ class Costs:
         """What deciding by cost comes to on held-out rows. A row whose truth is −1 has no class, and is not scored."""
         scored = truth >= 0
         if not scored.any():
-            raise InputError(message("costs-no-class", "No row has a class, so there is no cost to measure."))
+            raise InputError(message("No row has a class, so there is no cost to measure."))
         log_proba = log_proba[scored]
         paid = self.loss[truth[scored]]
         row = np.arange(len(paid))
@@ -108,10 +108,10 @@ class Costs:
 def _position(name: Any, classes: list[Any]) -> int:
     if name not in classes:
         unknown = message(
-            "costs-unknown-class",
             "The costs name {name}, which is not a class; the classes are {classes}.",
             name=quoted(name),
             classes=listed(map(quoted, classes)),
+            id="costs-unknown-class",
         )
         raise InputError(unknown, "costs")
     return classes.index(name)
@@ -120,11 +120,11 @@ def _position(name: Any, classes: list[Any]) -> int:
 def _checked(cost: Any, truth: Any, said: Any) -> float:
     if not isinstance(cost, Real) or not -FAR <= float(cost) <= FAR:
         bad = message(
-            "costs-not-a-number",
             "The cost of saying {said} when the truth is {truth} is {cost}; use a finite number.",
             said=quoted(said),
             truth=quoted(truth),
             cost=quoted(cost),
+            id="costs-not-a-number",
         )
         raise InputError(bad, "costs")
     return float(cost)

@@ -8,13 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Name, as_objects, ratio
+from nbcore.utils.arrays import Flags, Floats, Name, as_objects, ratio
 
 
 def posterior_mean(counts: Floats, u: Floats | float) -> Floats:
     """θ_s = û_s / Σ û along the last axis. With u = 0 a table can be empty; uniform is its limit as u → 0."""
     u_hat = counts + u
-    return ratio(u_hat, u_hat.sum(axis=-1, keepdims=True), 1 / u_hat.shape[-1])
+    total = u_hat.sum(axis=-1, keepdims=True)
+    if u_hat.dtype == float and total.all():
+        return np.divide(u_hat, total, out=u_hat)  # in place, since a table can take hundreds of megabytes
+    return ratio(u_hat, total, 1 / u_hat.shape[-1])
 
 
 def gamma_draws(u_hat: Floats, draws: int, rng: np.random.Generator) -> Floats:
@@ -36,16 +39,21 @@ class CountTable:
     given: Sequence[Any] = (None,)
 
     @cached_property
-    def borrowed(self) -> Flags:
+    def uses_pooled(self) -> Flags:
         """The classes in which the feature was never seen. They use all classes' counts together."""
         return self.counts.sum(axis=(1, 2)) == 0
 
     @cached_property
     def used(self) -> Floats:
         """The counts, with all classes' pooled for a class that has none."""
-        if not self.borrowed.any():
+        if not self.uses_pooled.any():
             return self.counts
-        return np.where(self.borrowed[:, None, None], self.counts.sum(axis=0), self.counts)
+        return np.where(self.uses_pooled[:, None, None], self.counts.sum(axis=0), self.counts)
+
+    @cached_property
+    def totals(self) -> Floats:
+        """Σ of the counts that are used, by class and value of its parent."""
+        return self.used.sum(axis=2)
 
     @cached_property
     def probability(self) -> Floats:

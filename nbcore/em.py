@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import logsumexp, xlogy
 
-from nbcore.arrays import Floats
-from nbcore.limits import MOST_CELLS, check_em
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.posterior import probabilities
-from nbcore.progress import Progress
-from nbcore.rows import Coded, Rows
+from nbcore.utils.arrays import Floats
+from nbcore.utils.limits import MAX_JOINT_CELLS, check_em
+from nbcore.utils.progress import Progress
 
 if TYPE_CHECKING:
     from nbcore.model import NaiveBayes
 
-MOST_ITERATIONS = 200
+MAX_EM_ITERATIONS = 200
 SETTLED = 1e-4  # EM stops when no posterior moves further than this
 
 
@@ -37,7 +37,7 @@ class Iteration:
 
 
 def expectation_maximisation(
-    model: "NaiveBayes", recount: Callable[[Rows, Coded], None], rows: Rows, y: Coded, progress: Progress
+    model: "NaiveBayes", recount: Callable[[Rows, LabelEncoded], None], rows: Rows, y: LabelEncoded, progress: Progress
 ) -> tuple[list[Iteration], bool]:
     """Call `recount`, which refits the model, until its posteriors settle. Returns each step, and whether they did."""
     classes = len(y.values)
@@ -51,20 +51,20 @@ def expectation_maximisation(
     before = np.full((classes, len(unknown)), np.inf)
     while True:
         progress(len(steps) / (len(steps) + 10))
-        joint = model.joint(rows)
-        if len(steps) > 1 and len(steps) * model.parameters() > MOST_CELLS // 4:
+        joint = model.joint_log_likelihood(rows)
+        if len(steps) > 1 and len(steps) * model.parameters() > MAX_JOINT_CELLS // 4:
             steps[-1] = replace(steps[-1], model=None)
         steps.append(Iteration(copy(model), _log_likelihood(model, joint, y, weights)))
         shares = probabilities(joint[:, unknown], model.prior).T
         settled = bool((np.abs(shares - before) <= SETTLED).all())
-        if settled or len(steps) > MOST_ITERATIONS:
+        if settled or len(steps) > MAX_EM_ITERATIONS:
             return steps, settled
         before = shares
         shared_weights = np.concatenate([weights[known], (shares * weights[unknown]).ravel()])
-        recount(shared_rows, Coded(shared_codes, y.values, shared_weights))
+        recount(shared_rows, LabelEncoded(shared_codes, y.values, shared_weights))
 
 
-def _log_likelihood(model: "NaiveBayes", joint: Floats, y: Coded, weights: Floats) -> float:
+def _log_likelihood(model: "NaiveBayes", joint: Floats, y: LabelEncoded, weights: Floats) -> float:
     """What EM raises: each pseudo-count counts as one more observation."""
     by_row = np.where(y.codes < 0, logsumexp(joint, axis=0), joint[y.codes, np.arange(len(y))])
     smoothing = sum(factor.smoothing_log_likelihood() for factor in model.factors_)

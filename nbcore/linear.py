@@ -1,4 +1,4 @@
-"""A model as w · φ(x) + b."""
+"""Naive Bayes as a linear classifier: log p(k, x) = w_k · φ(x) + b_k, up to a part that all classes share."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nbcore.arrays import Floats, Matrix, side_by_side
+from nbcore.coded.rows import Rows
 from nbcore.encoders.base import Encoder, describe_terms
-from nbcore.encoders.gaps import Gaps, design_apart
-from nbcore.rows import Rows
+from nbcore.encoders.levels import MissingPart, design_apart
+from nbcore.utils.arrays import Floats, Matrix, side_by_side
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,28 +48,28 @@ class LinearForm:
 
 def weighted_sums(form: LinearForm, X: Any, w: Floats) -> Floats:
     """`form.basis(X) @ w`, in memory that grows only with the table."""
-    x, gaps = _basis_apart(form, X)
+    x, missing = _basis_apart(form, X)
     used = np.flatnonzero(w)  # the square of a huge number is infinite, and 0 × ∞ would spoil the sum
     sums = x[:, used] @ w[used]
-    return sums + gaps.scores(w) if gaps else sums
+    return sums + missing.scores(w) if missing else sums
 
 
 def term_spreads(form: LinearForm, X: Any) -> Floats:
     """The standard deviation of each column of `form.basis(X)`, in memory that grows only with the table."""
-    x, gaps = _basis_apart(form, X)
+    x, missing = _basis_apart(form, X)
     mean = x.mean(axis=0)
     square = (x * x).mean(axis=0)
-    if gaps:
+    if missing:
         evenly = np.full(x.shape[0], 1 / x.shape[0])
-        mean += gaps.totals(evenly)
-        square += gaps.totals(evenly, power=2)
+        mean += missing.totals(evenly)
+        square += missing.totals(evenly, power=2)
     return np.sqrt(np.maximum(square - mean**2, 0))
 
 
-def _basis_apart(form: LinearForm, X: Any) -> tuple[Matrix, Gaps | None]:
+def _basis_apart(form: LinearForm, X: Any) -> tuple[Matrix, MissingPart | None]:
     rows = form.read(X)
-    parts, gaps = design_apart(form.encoders, rows, form.parts)
-    return side_by_side(parts, len(rows)), gaps
+    parts, missing = design_apart(form.encoders, rows, form.parts)
+    return side_by_side(parts, len(rows)), missing
 
 
 def join_terms(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:

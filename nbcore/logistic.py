@@ -10,18 +10,18 @@ import pandas as pd
 from scipy import sparse
 from scipy.optimize import minimize
 
-from nbcore.arrays import Floats, Ints, Matrix, Name, indicators, ratio, side_by_side, standardised
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.base import Encoder
-from nbcore.encoders.gaps import Gaps, design_apart
+from nbcore.encoders.levels import MissingPart, design_apart
 from nbcore.encoders.numbers import Numbers
 from nbcore.encoders.signed import SignedBag
-from nbcore.estimator import Classifier
+from nbcore.factors.plan import encoders
+from nbcore.fitting.estimator import Classifier
 from nbcore.linear import LinearForm, join_terms
 from nbcore.messages import message
-from nbcore.plan import encoders
-from nbcore.progress import Progress
-from nbcore.rows import Coded, Rows
 from nbcore.settings import require
+from nbcore.utils.arrays import Floats, Ints, Matrix, Name, indicators, ratio, side_by_side, standardised
+from nbcore.utils.progress import Progress
 
 USUAL_STEPS = 50  # progress stands at a half after this many
 MANY_WEIGHTS = 20_000  # beyond which remembering many steps costs L-BFGS more than it saves
@@ -29,7 +29,11 @@ MANY_WEIGHTS = 20_000  # beyond which remembering many steps costs L-BFGS more t
 
 @dataclass(eq=False, repr=False)
 class LogisticRegression(Classifier):
-    """Minimises C × Σ log loss + ½‖w‖², as scikit-learn does. The other arguments are those of `NaiveBayes`.
+    """Minimises C × Σ log loss + ½‖w‖², as scikit-learn does.
+
+    C: the larger it is, the weaker the penalty on the weights.
+    tol, max_iter: fitting stops when the largest gradient of the mean loss is below tol, or after max_iter steps.
+    The other arguments say how the columns are read, and are those of `NaiveBayes`.
 
     >>> LogisticRegression().fit([[1], [2], [8], [9]], list("aabb")).predict([[3], [7]]).tolist()
     ['a', 'b']
@@ -55,12 +59,12 @@ class LogisticRegression(Classifier):
         """One that reads the columns as another model does."""
         return cls(**{k: v for k, v in model.get_params().items() if k in LogisticRegression.__annotations__} | options)
 
-    def _learn(self, rows: Rows, y: Coded, progress: Progress) -> None:
+    def _learn(self, rows: Rows, y: LabelEncoded, progress: Progress) -> None:
         require("C", self.C, 1e-100, 1e100)
         require("tol", self.tol, 0)
         require("max_iter", self.max_iter, 1, whole=True)
         self.encoders_ = self._encoders(rows)
-        parts, gaps = design_apart(self.encoders_, rows)
+        parts, missing = design_apart(self.encoders_, rows)
         # Dense terms are centred and scaled outright, so that neither timestamps nor extreme units cost precision.
         self.origins_ = [np.zeros(part.shape[1]) if sparse.issparse(part) else part.mean(axis=0) for part in parts]
         self.units_ = [
@@ -69,7 +73,7 @@ class LogisticRegression(Classifier):
         ]
         x = self._centred(parts, len(rows))
         kept, most_steps = self._effort(x, y)
-        loss = _Loss(x if len(kept) == x.shape[1] else x[:, kept], gaps and gaps.of_terms(kept), y, self.C)
+        loss = _Loss(x if len(kept) == x.shape[1] else x[:, kept], missing and missing.of_terms(kept), y, self.C)
         memory = 20 if loss.start().size <= MANY_WEIGHTS else 5
         options = {"gtol": self.tol, "ftol": 1e-15, "maxiter": most_steps, "maxcor": memory}
         steps = count(1)
@@ -90,13 +94,13 @@ class LogisticRegression(Classifier):
         if not self.converged_:
             self.notes_.append(
                 message(
-                    "logistic-unconverged",
                     "Logistic regression did not converge in {steps:,} steps; lower C.",
                     steps=int(result.nit),
+                    id="logistic-unconverged",
                 )
             )
 
-    def _effort(self, x: Matrix, y: Coded) -> tuple[Ints, int]:
+    def _effort(self, x: Matrix, y: LabelEncoded) -> tuple[Ints, int]:
         """The terms that get a weight, and the most steps to take."""
         return np.arange(x.shape[1]), self.max_iter
 
@@ -120,10 +124,10 @@ class LogisticRegression(Classifier):
     def prior(self) -> Floats:
         return self.prior_
 
-    def joint(self, rows: Rows) -> Floats:
-        parts, gaps = design_apart(self.encoders_, rows)
+    def joint_log_likelihood(self, rows: Rows) -> Floats:
+        parts, missing = design_apart(self.encoders_, rows)
         scores = self.w_ @ self._centred(parts, len(rows)).T + self.b_[:, None]
-        return scores + gaps.scores(self.w_) if gaps else scores
+        return scores + missing.scores(self.w_) if missing else scores
 
     def weights(self) -> LinearForm:
         """In the columns' own units. With two classes, the first class's are zeros.
@@ -166,9 +170,9 @@ class LogisticRegression(Classifier):
 class _Loss:
     """The mean penalised log loss and its gradient. Standardising is folded into the weights, so x stays sparse."""
 
-    def __init__(self, x: Matrix, gaps: Gaps | None, y: Coded, C: float) -> None:
+    def __init__(self, x: Matrix, missing: MissingPart | None, y: LabelEncoded, C: float) -> None:
         self.x = x
-        self.gaps = gaps
+        self.missing = missing
         self.transposed = x.T.tocsr() if sparse.issparse(x) else x.T
         self.binary = len(y.values) == 2
         self.weights = np.ones(len(y)) if y.weights is None else y.weights
@@ -180,9 +184,9 @@ class _Loss:
             square = self.transposed.power(2) @ self.weights / self.n
         else:
             square = np.einsum("ij,ij,i->j", x, x, self.weights) / self.n
-        if gaps:
-            self.mean += gaps.totals(self.weights) / self.n
-            square += gaps.totals(self.weights, power=2) / self.n
+        if missing:
+            self.mean += missing.totals(self.weights) / self.n
+            square += missing.totals(self.weights, power=2) / self.n
         variance = square - self.mean**2
         self.scale = ratio(1, np.sqrt(np.where(variance > 1e-13 * square, variance, 0)))
 
@@ -198,8 +202,8 @@ class _Loss:
         w, b = self.unpack(theta)
         scores = np.ascontiguousarray(w @ self.transposed if isinstance(self.x, np.ndarray) else (self.x @ w.T).T)
         scores += b[:, None]
-        if self.gaps:
-            scores += self.gaps.scores(w)
+        if self.missing:
+            scores += self.missing.scores(w)
         loss = -np.vdot(scores, self.truth)
         top = np.maximum(scores[0], 0) if self.binary else scores.max(axis=0)
         scores -= top
@@ -212,7 +216,7 @@ class _Loss:
         gradient = np.empty_like(table)
         gradient[:, 0] = p.sum(axis=1) / self.n
         slope = (p @ self.x if isinstance(self.x, np.ndarray) else (self.transposed @ p.T).T) / self.n
-        if self.gaps:
-            slope += self.gaps.totals(p) / self.n
+        if self.missing:
+            slope += self.missing.totals(p) / self.n
         gradient[:, 1:] = (slope - gradient[:, :1] * self.mean) * self.scale + self.penalty * table[:, 1:]
         return loss / self.n + self.penalty / 2 * np.vdot(table[:, 1:], table[:, 1:]), gradient.ravel()

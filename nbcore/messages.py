@@ -1,7 +1,7 @@
 """Notes and errors that read as English strings, and can be said again in another language.
 
-A message is a `str`, so Python's callers print, compare and join it as any other. It also keeps its id, its template
-and its fields, so an interface can recognise it without looking at its words, and translate it when it is shown.
+A message is a `str`, so Python's callers print, compare and join it as any other. It also keeps its template and its
+fields, so an interface can translate it when it is shown.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ LONGEST_QUOTE = 60  # characters
 
 
 class Message(str):
-    """A whole sentence with named fields. Make one with `message`, `plural_message` or `label`."""
+    """A whole sentence with named fields. Make one with `message`."""
 
     id: str
     template: str
@@ -31,29 +31,25 @@ class Message(str):
     def __reduce__(self) -> tuple[Any, ...]:
         return Message, (self.id, self.template, self.plural, self.fields)
 
-
-def message(id: str, template: str, /, **fields: Any) -> Message:
-    """A sentence. A field may itself be a message, such as the result of `listed`.
-
-    >>> note = message("constant-column", "{column} has only one value.", column=quoted("age"))
-    >>> note, note.id
-    ('“age” has only one value.', 'constant-column')
-    """
-    return Message(id, template, None, fields)
+    def filled(self, **fields: Any) -> "Message":
+        """The same sentence with these fields added or replaced."""
+        return Message(self.id, self.template, self.plural, {**self.fields, **fields})
 
 
-def plural_message(id: str, singular: str, plural: str, n: int, /, **fields: Any) -> Message:
-    """A sentence whose wording depends on a count, which is its field `n`.
+def message(template: str, plural: str | None = None, /, **fields: Any) -> Message:
+    """A sentence, name or help text. A field may itself be a message, such as the result of `listed`.
 
-    >>> plural_message("no-class", "{n:,} row has no class.", "{n:,} rows have no class.", 1200)
+    Give a `plural` if the wording depends on the field `n`, and an `id` if other code has to recognise the message.
+
+    >>> message("{column} has only one value.", column=quoted("age"))
+    '“age” has only one value.'
+    >>> message("{n:,} row has no class.", "{n:,} rows have no class.", n=1200)
     '1,200 rows have no class.'
     """
-    return Message(id, singular, plural, {"n": int(n), **fields})
-
-
-def label(text: str) -> Message:
-    """Fixed words, such as a name or a help text, that are looked up when they are shown."""
-    return Message(text, text, None, {})
+    if plural is not None:
+        fields["n"] = int(fields["n"])
+    id = fields.pop("id", "")
+    return Message(id, template, plural, fields)
 
 
 def translated(text: Any, translations: NullTranslations) -> Any:
@@ -88,14 +84,12 @@ def listed(items: Iterable[Any], most: int = 4) -> str:
     if len(texts) <= 1:
         return texts[0] if texts else ""
     if len(texts) > most:
-        return message(
-            "list-cut", "{items} and {more:,} more", items=_with_commas(texts[:most]), more=len(texts) - most
-        )
-    return message("list-end", "{items} and {last}", items=_with_commas(texts[:-1]), last=texts[-1])
+        return message("{items} and {more:,} more", items=_with_commas(texts[:most]), more=len(texts) - most)
+    return message("{items} and {last}", items=_with_commas(texts[:-1]), last=texts[-1])
 
 
 def _with_commas(texts: list[str]) -> str:
     joined = texts[0]
     for text in texts[1:]:
-        joined = message("list-comma", "{items}, {next}", items=joined, next=text)
+        joined = message("{items}, {next}", items=joined, next=text)
     return joined

@@ -1,10 +1,10 @@
-"""From joint log scores, (K, n), to posteriors and decisions."""
+"""Bayes' rule, p(k | x) = p(k, x) / Σ_j p(j, x), from joint log-likelihoods (K, n); and the class that wins."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from nbcore.arrays import Flags, Floats, Ints, log, ratio, spans
+from nbcore.utils.arrays import Flags, Floats, Ints, log, spans
 
 TIE = 1e-9  # log posteriors closer than this differ by rounding alone
 
@@ -50,15 +50,14 @@ def decide(log_proba: Floats) -> Ints:
     return leaders(log_proba).argmax(axis=-1)
 
 
+def least_to_reach(threshold: float | Floats) -> Floats:
+    """The log probability from which a threshold counts as reached, wherever one is used."""
+    return log(threshold) - TIE
+
+
 def decide_at(log_proba: Floats, k: int, threshold: float) -> Ints:
     """Of two classes, k wherever its probability is at least the threshold."""
-    return np.where(log_proba[..., k] >= log(threshold) - TIE, k, 1 - k)
-
-
-def with_share(prior: Floats, k: int, p: float) -> Floats:
-    """The prior with class k at p. The others share the rest as they did before, or evenly if they had none."""
-    rest = np.delete(prior, k)
-    return np.insert((1 - p) * ratio(rest, rest.sum(), 1 / len(rest)), k, p)
+    return np.where(log_proba[..., k] >= least_to_reach(threshold), k, 1 - k)
 
 
 def difference(first: Floats, second: Floats) -> Floats:

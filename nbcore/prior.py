@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from nbcore.arrays import Floats
 from nbcore.dirichlet import posterior_mean
 from nbcore.errors import InputError
 from nbcore.messages import message, quoted
 from nbcore.settings import Settings, require
+from nbcore.utils.arrays import Floats
 
 
 def class_prior(counts: Floats, classes: Sequence[Any], settings: Settings) -> Floats:
@@ -21,7 +21,6 @@ def class_prior(counts: Floats, classes: Sequence[Any], settings: Settings) -> F
     if unknown:
         raise InputError(
             message(
-                "prior-unknown-class",
                 "class_prior names the unknown class {name}; give one probability for each class.",
                 name=quoted(unknown[0]),
             ),
@@ -31,17 +30,16 @@ def class_prior(counts: Floats, classes: Sequence[Any], settings: Settings) -> F
         if name not in given:
             raise InputError(
                 message(
-                    "prior-missing-class",
                     "class_prior has no probability for the class {name}; give one probability for each class.",
                     name=quoted(name),
                 ),
                 "class_prior",
             )
-        require(message("prior-of", "class_prior for {name}", name=quoted(name)), given[name], 0, 1)
+        require(message("class_prior for {name}", name=quoted(name)), given[name], 0, 1)
     prior = np.array([given[name] for name in classes], dtype=float)
     if abs(prior.sum() - 1) > 0.011:
         raise InputError(
-            message("prior-sum", "class_prior adds up to {total:g}; make it add up to 1.", total=float(prior.sum())),
+            message("class_prior adds up to {total:g}; make it add up to 1.", total=float(prior.sum())),
             "class_prior",
         )
     return prior / prior.sum()

@@ -1,23 +1,28 @@
 """Every choice that shapes a model, and the check of each."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence, Sized
+from dataclasses import dataclass, fields
 from math import inf
 from numbers import Integral, Real
 from typing import Any, cast
 
-from nbcore.arrays import Name
 from nbcore.errors import InputError
 from nbcore.messages import message, quoted
+from nbcore.utils.arrays import Name
 
 MDL = "mdl"
 DEFAULT_BINS = 4
 SWITCHES = ("tfidf", "shared_variance", "tan", "lowercase", "word_pairs", "normalise_weights", "segment", "aode", "em")
+# These say how the columns are read.
+OF_COLUMNS = ("families", "text", "bins")
+OF_WORDS = ("lowercase", "word_pairs", "min_count", "max_words", "stop_words", "segment")
+# These do nothing unless `tan` or `pairs` is set.
+OF_JOINS = ("tan_root", "tan_penalty", "pair_bins")
 
 
 @dataclass(eq=False)
 class Settings:
-    """The arguments of `NaiveBayes`; docs/python.md describes each."""
+    """The arguments of `NaiveBayes`; `help(NaiveBayes)` describes each."""
 
     alpha: float = 1.0
     class_alpha: float = 0.0
@@ -57,6 +62,21 @@ class Settings:
         """
         return self.bins.get(column, DEFAULT_BINS) if isinstance(self.bins, Mapping) else self.bins
 
+    def beyond(self, supported: Collection[str]) -> list[str]:
+        """The settings in use that are not among these. An export lists those that it follows, so a new one is refused.
+
+        >>> Settings(alpha=0, tan=True, gap_levels=[]).beyond({"alpha"})
+        ['tan']
+        """
+
+        def is_in_use(value: Any, default: Any) -> bool:
+            if default is None and isinstance(value, Sized):
+                return len(value) > 0
+            return value != default
+
+        others = [field for field in fields(Settings) if field.name not in supported]
+        return [field.name for field in others if is_in_use(getattr(self, field.name), field.default)]
+
     def check(self) -> None:
         """Refuse the first argument that has no meaning."""
         for name in ("alpha", "class_alpha", "var_floor", "var_smoothing"):
@@ -68,9 +88,7 @@ class Settings:
                 require("bins", bins, 2, whole=True)
             elif bins != MDL:
                 raise InputError(
-                    message(
-                        "bins-value", "bins is {value}; use a whole number of at least 2, or 'mdl'.", value=repr(bins)
-                    ),
+                    message("bins is {value}; use a whole number of at least 2, or 'mdl'.", value=repr(bins)),
                     "bins",
                 )
         require("pair_bins", self.pair_bins, 2, whole=True)
@@ -81,7 +99,6 @@ class Settings:
             if getattr(self, name) not in (False, True):
                 raise InputError(
                     message(
-                        "switch-value",
                         "{name} is {value}; use True or False.",
                         name=name,
                         value=repr(getattr(self, name)),
@@ -90,15 +107,11 @@ class Settings:
                 )
         if self.tan_penalty not in (None, "aic", "bic"):
             raise InputError(
-                message(
-                    "penalty-value", "tan_penalty is {value}; use None, 'aic' or 'bic'.", value=repr(self.tan_penalty)
-                ),
+                message("tan_penalty is {value}; use None, 'aic' or 'bic'.", value=repr(self.tan_penalty)),
                 "tan_penalty",
             )
         if self.tan and self.aode:
-            raise InputError(
-                message("tan-and-aode", "TAN and AODE are two ways to join features; turn one of them off."), "aode"
-            )
+            raise InputError(message("TAN and AODE are two ways to join features; turn one of them off."), "aode")
         self._check_level_alpha()
         self._check_weights()
 
@@ -106,15 +119,13 @@ class Settings:
         tables = {} if self.level_alpha is None else self.level_alpha
         if not isinstance(tables, Mapping) or not all(isinstance(levels, Mapping) for levels in tables.values()):
             raise InputError(
-                message("level-alpha-shape", "level_alpha must map each column to its levels' pseudo-counts."),
+                message("level_alpha must map each column to its levels' pseudo-counts."),
                 "level_alpha",
             )
         for column, levels in tables.items():
             for level, u in levels.items():
                 require(
-                    message(
-                        "level-alpha-of", "level_alpha for {column} = {level}", column=str(column), level=str(level)
-                    ),
+                    message("level_alpha for {column} = {level}", column=str(column), level=str(level)),
                     u,
                     0,
                     1e100,
@@ -124,12 +135,11 @@ class Settings:
         weights = self.feature_weights
         if isinstance(weights, Mapping):
             for column, weight in weights.items():
-                name = message("weight-of", "The weight of {column}", column=quoted(column))
+                name = message("The weight of {column}", column=quoted(column))
                 require(name, weight, 0, 1e6, option="feature_weights")
         elif weights is not None and not (isinstance(weights, str) and weights == "fit"):
             raise InputError(
                 message(
-                    "feature-weights-shape",
                     "feature_weights must be None, 'fit', or a mapping from columns to weights.",
                 ),
                 "feature_weights",
@@ -138,13 +148,9 @@ class Settings:
         if not isinstance(pairs, Mapping) or not all(
             isinstance(p, tuple) and len(p) == len(set(p)) == 2 for p in pairs
         ):
-            raise InputError(
-                message("pairs-shape", "pairs must map tuples of two different columns to their weights."), "pairs"
-            )
+            raise InputError(message("pairs must map tuples of two different columns to their weights."), "pairs")
         for (first, second), weight in pairs.items():
-            name = message(
-                "weight-of-pair", "The weight of {first} with {second}", first=quoted(first), second=quoted(second)
-            )
+            name = message("The weight of {first} with {second}", first=quoted(first), second=quoted(second))
             require(name, weight, 0, 1e6, option="pairs")
 
 
@@ -159,13 +165,13 @@ def require(
     """
     if isinstance(value, Integral if whole else Real) and low <= cast(float, value) <= min(high, 1e300):
         return
-    fields = {"name": name, "value": repr(value), "low": low, "high": high}
+    said = {"name": name, "value": repr(value), "low": low, "high": high}
     if whole and high < 1e100:
-        fault = message("whole-between", "{name} is {value}; use a whole number from {low:g} to {high:g}.", **fields)
+        fault = message("{name} is {value}; use a whole number from {low:g} to {high:g}.", **said)
     elif whole:
-        fault = message("whole-from", "{name} is {value}; use a whole number of at least {low:g}.", **fields)
+        fault = message("{name} is {value}; use a whole number of at least {low:g}.", **said)
     elif high < 1e100:
-        fault = message("number-between", "{name} is {value}; use a finite number from {low:g} to {high:g}.", **fields)
+        fault = message("{name} is {value}; use a finite number from {low:g} to {high:g}.", **said)
     else:
-        fault = message("number-from", "{name} is {value}; use a finite number of at least {low:g}.", **fields)
+        fault = message("{name} is {value}; use a finite number of at least {low:g}.", **said)
     raise InputError(fault, option or name)

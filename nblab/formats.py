@@ -1,11 +1,15 @@
-"""Numbers and lists in words. Zero, infinity and "undefined" are written as such."""
+"""Numbers, lists and formulas within text. Zero, infinity and "undefined" are written as such."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from math import exp, floor, isinf, isnan, log
 from typing import Any
 
 from nbcore.messages import listed
-from nblab.language import _, local
+from nblab.language import _, translate
+
+# Pandoc's rule, which leaves prices alone: no space just inside the signs, and no digit after the second.
+FORMULA = re.compile(r"\$(?=\S)([^$\n]*[^$\s])\$(?!\d)")
 
 
 def number(x: float | None, digits: int = 4, sign: bool = False) -> str:
@@ -51,7 +55,7 @@ def percent(share: float) -> str:
 
 
 def capital(text: str) -> str:
-    text = local(text)
+    text = translate(text)
     return text[:1].upper() + text[1:]
 
 
@@ -61,14 +65,14 @@ def cut(text: str, most: int) -> str:
 
 def listing(items: Iterable[Any], most: int = 5) -> str:
     """The items in one phrase, with the commas and the "and" of the visitor's language."""
-    return local(listed(items, most))
+    return translate(listed(items, most))
 
 
 def cell(value: Any) -> str:
     """Any cell, as a tooltip shows it."""
     if isinstance(value, float):
         return number(value, 6)
-    return "" if value is None else str(local(value))
+    return "" if value is None else str(translate(value))
 
 
 def latex(x: float, digits: int = 4) -> str:
@@ -79,3 +83,19 @@ def latex(x: float, digits: int = 4) -> str:
         return text.replace("∞", r"\infty")
     mantissa, _e, power = text.partition("e")
     return rf"{mantissa} \times 10^{{{int(power)}}}" if power else text
+
+
+def by_parts(text: str, words: Callable[[str], str], formula: Callable[[str], str]) -> str:
+    """
+    >>> by_parts("from $5 to $10, $x$", str.upper, "<{}>".format)
+    'FROM $5 TO $10, <x>'
+    """
+    parts = FORMULA.split(text)
+    return "".join(formula(part) if i % 2 else _spaced(part, words) for i, part in enumerate(parts))
+
+
+def _spaced(part: str, words: Callable[[str], str]) -> str:
+    """Escaping trims a text, but the spaces beside a formula must stay."""
+    if not part.strip():
+        return part
+    return part[: len(part) - len(part.lstrip())] + words(part.strip()) + part[len(part.rstrip()) :]

@@ -1,4 +1,8 @@
-"""The visitor's language. What a visitor reads goes through `_`, `ngettext` or `local`, a sentence at a time."""
+"""The visitor's language.
+
+While a page is drawn, write `_("A whole sentence.")`. A text that is made earlier, in a constant, a cached result or
+`nbcore`, is a `message("A whole sentence.")`, and goes through `translate` when it is shown.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +17,7 @@ from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
-from nbcore.messages import Message, translated
+from nbcore.messages import message, translated
 
 ENGLISH = "en"
 LOCALES = Path(__file__).parent / "locale"
@@ -34,7 +38,7 @@ def own_names() -> dict[str, str]:
 
 
 @contextmanager
-def speaking(name: str) -> Iterator[None]:
+def use_language(name: str) -> Iterator[None]:
     """Speak a language in this thread alone, so that two visitors to one server can differ."""
     token = _current.set(name)
     try:
@@ -55,32 +59,17 @@ def catalogue(name: str) -> NullTranslations:
     return GNUTranslations(compiled)
 
 
-def local(text: Any) -> Any:
+def translate(text: Any) -> Any:
     """A `Message` in the visitor's language. Anything else, such as a user's own text, comes back as it is."""
     return translated(text, catalogue(language()))
 
 
-def _(template: str, /, **fields: Any) -> str:
-    """A sentence in the visitor's language, with its named fields filled in.
+def _(template: str, plural: str | None = None, /, **fields: Any) -> str:
+    """A `message` that is translated at once.
 
     >>> _("{name} has {share:.0%} of the rows.", name="spam", share=0.13)
     'spam has 13% of the rows.'
-    """
-    return _filled(catalogue(language()).gettext(template), fields)
-
-
-def ngettext(singular: str, plural: str, n: float, /, **fields: Any) -> str:
-    """A sentence whose wording depends on a count, which is its field `n`.
-
-    >>> ngettext("{n:,} row is wrong.", "{n:,} rows are wrong.", 1200)
+    >>> _("{n:,} row is wrong.", "{n:,} rows are wrong.", n=1200)
     '1,200 rows are wrong.'
     """
-    return _filled(catalogue(language()).ngettext(singular, plural, int(n)), {"n": int(n), **fields})
-
-
-def _filled(wording: str, fields: dict[str, Any]) -> str:
-    if not fields:
-        return wording
-    return wording.format_map(
-        {name: local(cell) if isinstance(cell, Message) else cell for name, cell in fields.items()}
-    )
+    return translate(message(template, plural, **fields))

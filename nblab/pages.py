@@ -1,33 +1,52 @@
 """The list of pages, and the way from a link to a document."""
 
 from collections.abc import Iterable, Mapping
-from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 
 from nbcore import InputError
-from nbcore.messages import label
+from nbcore.messages import message
 from nblab.documents import Block, Blocks, Control
+from nblab.documents.blocks import on_screen
 from nblab.documents.renaming import renamed
-from nblab.documents.walking import on_screen
-from nblab.links.choices import Choices, parse_link
-from nblab.links.params import OF_DATASET
-from nblab.study import Study
-from nblab.study.checking import dropping
+from nblab.state.links.choices import Choices, parse_link
+from nblab.state.links.params import OF_DATASET
+from nblab.state.study import Study
+from nblab.state.study.study import dropping
+from nblab.teaching.lessons.scenes import WHOLE_PAGES
 from nblab.views.shared.arrival import arrival
 from nblab.views.shared.notices import notices, problem
 from nblab.views.shared.page import Page
 
+# An installed package carries the checkout's app.py, pages/ and .streamlit/ inside it.
+_PACKAGED = Path(__file__).parent / "_app"
+FOLDER = (_PACKAGED if _PACKAGED.is_dir() else Path(__file__).parent.parent) / "pages"
+
 # The bar of pages. A group of one is a link, and a larger one a menu.
 GROUPS = {
-    label("Overview"): ["overview"],
-    label("Data"): ["data"],
-    label("Model"): ["probabilities", "weights", "dirichlet", "boundary", "graph"],
-    label("Predict"): ["predict"],
-    label("Evaluate"): ["compare", "improve", "report"],
-    label("Learn"): ["lessons", "homework"],
+    message("Overview"): ["overview"],
+    message("Probabilities"): ["probabilities"],
+    message("Weights"): ["weights"],
+    message("Dirichlet"): ["dirichlet"],
+    message("Boundary"): ["boundary"],
+    message("Data"): ["data"],
+    message("Predict"): ["predict"],
+    message("Evaluate"): ["compare", "improve", "report"],
+    message("Learn"): ["lessons", "homework", "graph"],
 }
-PAGES: dict[str, Page] = {
-    name: import_module(f"nblab.views.{name}").PAGE for names in GROUPS.values() for name in names
-}
+
+
+def _load(name: str) -> Page:
+    """The `PAGE` of a file in `pages/`. It is loaded by its path, so that no package called `pages` is installed."""
+    spec = spec_from_file_location(f"pages.{name}", FOLDER / f"{name}.py")
+    assert spec and spec.loader
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module.PAGE
+
+
+PAGES = {name: _load(name) for names in GROUPS.values() for name in names}
+WHOLE_PAGES.update(PAGES)
 
 
 def read_link(page: Page, link: Mapping[str, str], first: Mapping[str, str] | None = None) -> tuple[Choices, list[str]]:
@@ -50,6 +69,8 @@ def blocks_of(page: Page, study: Study) -> Blocks:
 
 def _blocks(page: Page, study: Study) -> Blocks:
     yield from filter(None, arrival(study, page.id))
+    if page.meanwhile:
+        yield from page.meanwhile(study)
     if page.shows_answers:
         yield from filter(None, notices(study))
     try:

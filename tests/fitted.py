@@ -21,7 +21,10 @@ TABULAR = {
     "zero probability": (NaiveBayes(alpha=0, zero_probability=0.001, class_alpha=1), LEVELS),
     "priors": (NaiveBayes(class_prior={"a": 0.7, "b": 0.3, "c": 0}, level_alpha={"colour": {"red": 5}}), LEVELS),
     "variances": (NaiveBayes(ddof=1, shared_variance=True, var_smoothing=1e-3), NUMBERS),
-    "gap levels": (NaiveBayes(families={"size": "binned", "code": "categorical"}, gap_levels=GAPS, bins=3), DISCRETE),
+    "gap_levels": (
+        NaiveBayes(families={"size": "binned", "code": "categorical"}, gap_levels=GAPS, bins=3),
+        DISCRETE,
+    ),
     "mdl": (NaiveBayes(families="binned", bins={"size": "mdl"}), NUMBERS),
     "poisson": (NaiveBayes(families="poisson", alpha=0), COUNTS),
     "multinomial": (NaiveBayes(families="multinomial", alpha=0), COUNTS),
@@ -57,7 +60,7 @@ KINDS = IN_SQL | BEYOND_SQL
 
 
 def table(n: int, seed: int) -> tuple[pd.DataFrame, pd.Series]:
-    """Three classes. Some levels and counts occur in one class only, and a tenth of most columns is gaps."""
+    """Three classes. Some levels and counts occur in one class only, and a tenth of most columns is missing values."""
     rng = np.random.default_rng(seed)
     k = np.arange(n) % 3
     X = pd.DataFrame(

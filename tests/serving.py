@@ -11,11 +11,12 @@ from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import sync_playwright
 
 NBLAB = Path(sysconfig.get_path("scripts")) / "nblab"
-CHART = '[data-testid="stVegaLiteChart"] :is(svg.marks, canvas)'
+CHART = '[data-testid="stVegaLiteChart"] :is(svg.marks, canvas), nb-live .figure'
 EXCEPTION = '[data-testid="stException"]'
 QUIET = [
     "--disable-gpu",
@@ -40,11 +41,20 @@ def healthy(port, base=""):
 
 
 @contextmanager
-def serve(*command, port_flag="--port", base="", **popen):
-    """Run a command (by default `nblab --no-browser`) on a free loopback port; yield its URL, with no final slash."""
-    port = free_port()
-    command = [*map(str, command or [NBLAB, "--no-browser"]), port_flag, str(port)]
-    with tempfile.TemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log, **popen) as process:
+def serve(*command, port_flag="--port", base="", port=None, home=None, killed=False, env=os.environ, **popen):
+    """Run a command (by default `nblab --no-browser`) on a free loopback port; yield its URL, with no final slash.
+
+    It stores its work in `home`, or else in a temporary folder. If it is to be `killed`, it gets no time to tidy up.
+    """
+    port = port or free_port()
+    command = [*map(str, command or [NBLAB, "--no-browser"]), *([port_flag, str(port)] if port_flag else [])]
+    with (
+        tempfile.TemporaryFile() as log,
+        tempfile.TemporaryDirectory() as temporary,
+        subprocess.Popen(
+            command, stdout=log, stderr=log, env={**env, "NBLAB_HOME": str(home or temporary)}, **popen
+        ) as process,
+    ):
         try:
             deadline = time.monotonic() + 120
             while not healthy(port, base):
@@ -53,13 +63,26 @@ def serve(*command, port_flag="--port", base="", **popen):
                 time.sleep(0.1)
             yield f"http://127.0.0.1:{port}{base}"
         finally:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(10)
+            if not killed:
+                process.terminate()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(10)
             process.kill()
             # pytest shows this only when a test fails.
             log.seek(0)
             print(log.read().decode(errors="replace"))
+
+
+@contextmanager
+def frozen(url):
+    """Suspend the server that `serve` started at this URL."""
+    port = url.rpartition(":")[2]
+    (process,) = [child for child in psutil.Process().children() if child.cmdline()[-1:] == [port]]
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The project as others get it. The slow tests download the dependencies."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from serving import EXCEPTION, chromium, serve, visit
 
 from nblab.pages import PAGES
@@ -19,7 +21,13 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["
 CONFIG = tomllib.loads((ROOT / ".streamlit/config.toml").read_text(encoding="utf-8"))
 # A deep link comes first, since a fresh server's first visit takes a path of its own through Streamlit.
 ADDRESSES = ["weights", *(name.removeprefix("overview") for name in PAGES), "predict?lang=zh"]
-LESSONS = [f"lessons?lesson={path.stem}" for path in sorted(ROOT.glob("nblab/lessons/*.toml"))]
+LESSONS = [f"lessons?lesson={path.stem}" for path in sorted(ROOT.glob("nblab/teaching/lessons/*.toml"))]
+TEST_TOOLS = ["duckdb", "hypothesis", "openpyxl", "playwright", "polars", "psycopg[binary]", "pytest", "scikit-learn"]
+TELLING = [
+    *(f"tests/nbcore/{part}" for part in ("coded", "export/saving", "export/sql", "test_books.py")),
+    *(f"tests/nbcore/tables/test_{part}.py" for part in ("encoding", "like", "working")),
+    *(f"tests/nblab/{part}" for part in ("documents", "state/storage", "web")),
+]
 OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
 
@@ -54,9 +62,24 @@ def check_pages(url):
         assert [request for request in requests if request.startswith("http") and not request.startswith(url)] == []
 
 
-def test_requirements_agree_with_pyproject():
-    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    assert sorted(line for line in lines if line and not line.startswith("#")) == sorted(PROJECT["dependencies"])
+def pins(*names):
+    lines = [line for name in names for line in (ROOT / name).read_text(encoding="utf-8").splitlines()]
+    found = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert all(re.fullmatch(r"==[\w.]+", str(pin.specifier)) for pin in found)
+    return {pin.name: str(pin.specifier).removeprefix("==") for pin in found}
+
+
+@pytest.mark.parametrize(
+    ("wanted", "files"),
+    [
+        (PROJECT["dependencies"], ["requirements.txt"]),
+        *((extra, ["requirements.txt", "requirements-dev.txt"]) for extra in PROJECT["optional-dependencies"].values()),
+    ],
+)
+def test_every_dependency_is_pinned_within_its_bounds(wanted, files):
+    pinned = pins(*files)
+    for requirement in map(Requirement, wanted):
+        assert pinned[requirement.name] in requirement.specifier, requirement
 
 
 def test_every_dependency_has_a_lower_bound_and_none_is_scikit_learn():
@@ -70,11 +93,25 @@ def test_streamlit_run_stays_on_this_computer_and_asks_nothing():
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the oldest releases have no wheels for a later Python")
+def test_the_lowest_versions_pass_the_tests_that_lean_on_libraries(tmp_path):
+    lowest = [line.replace(">=", "==") for line in PROJECT["dependencies"]]
+    python = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    run(python, "-m", "pip", "install", "--quiet", "--no-compile", *lowest, *TEST_TOOLS, "--editable", ROOT)
+    subprocess.run(
+        [python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *TELLING], cwd=ROOT, env=OUTSIDE, check=True
+    )
+    shutil.rmtree(tmp_path / "venv")
+
+
+@pytest.mark.slow
 def test_wheel_holds_every_file_of_the_packages_but_no_build_script(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = set(archive.namelist())
-    assert set(run("git", "ls-files", "nbcore", "nblab", "nbui", cwd=ROOT).splitlines()) <= names
+    assert set(run("git", "ls-files", "nbcore", "nblab", cwd=ROOT).splitlines()) <= names
     assert {f"nbcore/_data/{path.name}" for path in ROOT.glob("data/*.csv")} <= names
+    assert {f"nblab/_app/pages/{name}.py" for name in PAGES} <= names
     assert "nbcore/_data/build.py" not in names
 
 
@@ -88,7 +125,7 @@ def test_installed_copy_serves_every_page_from_another_folder(source, request, t
 
     listing = f"from importlib.metadata import files; print(*(f.parts[0] for f in files({PROJECT['name']!r})))"
     top = set(run(scripts / "python", "-c", listing, cwd=tmp_path).split())
-    assert {name for name in top if name != ".." and not name.endswith(".dist-info")} == {"nbcore", "nblab", "nbui"}
+    assert {name for name in top if name != ".." and not name.endswith(".dist-info")} == {"nbcore", "nblab"}
 
     run(scripts / "nblab", "export", "/lessons?lesson=zero", "-o", "lessons", cwd=tmp_path)
     assert (tmp_path / "lessons" / "zero.html").is_file()

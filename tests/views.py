@@ -9,6 +9,9 @@ import nblab
 from nblab.documents import Button, Control, Figure, Formula, Heading, Sentence, Table, Tabs
 from nblab.documents.blocks import unmarked
 
+# Levels with a zero count; three classes with missing values; text; many numbers; and what naive Bayes cannot learn.
+CONTRASTING = ["tennis", "penguins", "china", "cancer", "xor"]
+
 
 def words(document):
     """All that is written on a page, without markup."""

@@ -1,5 +1,6 @@
 """The guesses that may be wrong, each as a question with the settings that would settle it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,43 +9,52 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.advice import signs
-from nbcore.arrays import Name, sample_rows
+from nbcore.advice.target import is_named_a_class, target_candidates
+from nbcore.coded.kinds import ID_NAME, Kind, is_numeric, kind_of
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.factors import IGNORE
-from nbcore.kinds import Kind, is_numeric, kind_of
-from nbcore.messages import Message, label, listed, message, quoted
-from nbcore.plan import resolve, used_columns
-from nbcore.rows import Coded, Rows
+from nbcore.factors.plan import resolve, used_columns
+from nbcore.messages import Message, listed, message, quoted
 from nbcore.settings import Settings
-from nbcore.target import is_named_a_class, target_candidates
+from nbcore.utils.arrays import Floats, Ints, Name, sample_rows
 
 GLANCE = 2000  # rows
-WIDEST = 300  # columns that are asked about one by one
-MOST_APART = 3  # more columns than this with one doubt share a question
+MAX_ASKED_COLUMNS = 300
+MAX_SEPARATE_QUESTIONS = 3  # more columns than this with one doubt share a question
 
 QUESTIONS = {
-    "word-counts": label("Are the numbers in {names} counts of words? Most are 0, which a multinomial fits better."),
-    "identifier": label("Do the numbers in {names} only identify the rows? They all differ, and are used as evidence."),
-    "zero-gap": label(
+    "word-counts": message("Are the numbers in {names} counts of words? Most are 0, which a multinomial fits better."),
+    "identifier": message(
+        "Do the numbers in {names} only identify the rows? Few if any repeat, and they count as evidence."
+    ),
+    "zero-missing": message(
         "Does 0 in {names} mean not measured? It lies far from the other values, and counts as a number."
     ),
-    "spike": label(
+    "spike": message(
         "Should {names} be cut into bins? One class has almost no spread there, so its Gaussian takes rows of others."
     ),
-    "codes": label("Are the numbers in {names} codes for categories? They are modelled as measurements."),
-    "tick-blank": label("Does a blank in {names} mean no? Read as a gap, it leaves one value, which says nothing."),
-    "left-out-identifier": label("Is there text to learn from in {names}? As it stands, it is left out."),
+    "codes": message("Are the numbers in {names} codes for categories? They are modelled as measurements."),
+    "tick-blank": message("Does a blank in {names} mean no? Read as missing, it leaves one value, which says nothing."),
+    "working": message(
+        "Is there working, rather than data, in {names}? An empty column stands between it and the table."
+    ),
+    "left-out-identifier": message("Is there text to learn from in {names}? As it stands, it is left out."),
 }
 # For each doubt, the answers and the family that each gives the columns; None keeps the guess.
 ANSWERS: dict[str, list[tuple[Message, str | None]]] = {
-    "word-counts": [(label("Yes, use a multinomial"), "multinomial"), (label("No, keep them"), None)],
-    "identifier": [(label("Yes, leave out"), IGNORE), (label("No, keep"), None)],
-    "zero-gap": [(label("Yes, 0 is a gap"), "gaussian"), (label("No, 0 is a value"), None)],
-    "spike": [(label("Use bins"), "binned"), (label("Keep the Gaussian"), None)],
-    "codes": [(label("Yes, codes"), "categorical"), (label("No, measurements"), None)],
-    "tick-blank": [(label("Yes, blank is no"), "categorical"), (label("No, blank is unknown"), None)],
-    "left-out-identifier": [(label("Yes, use the words"), "multinomial"), (label("No, leave out"), None)],
+    "word-counts": [(message("Yes, use a multinomial"), "multinomial"), (message("No, keep them"), None)],
+    "identifier": [(message("Yes, leave out"), IGNORE), (message("No, keep"), None)],
+    "zero-missing": [(message("Yes, 0 means missing"), "gaussian"), (message("No, 0 is a value"), None)],
+    "spike": [(message("Use bins"), "binned"), (message("Keep the Gaussian"), None)],
+    "codes": [(message("Yes, codes"), "categorical"), (message("No, measurements"), None)],
+    "tick-blank": [(message("Yes, blank is no"), "categorical"), (message("No, blank is unknown"), None)],
+    "working": [(message("Yes, leave out"), IGNORE), (message("No, keep"), None)],
+    "left-out-identifier": [(message("Yes, use the words"), "multinomial"), (message("No, leave out"), None)],
 }
+
+CODE_NAME = re.compile(r"(?i)(.*[ _-])?(zip|zip ?code|post(al)? ?code|plz|code)|.*(邮编|代码|编码)")
+NUMBER_NAME = re.compile(r"(?i)(.*[ _-])?(no|nr|number)\.?|.*(nummer|号码?)")
+MAX_CODES = 9
 
 
 @dataclass(frozen=True)
@@ -82,34 +92,40 @@ def doubts(
     rows = Rows.of(frame.drop(columns=target))
     asked = model.settings() if model is not None else Settings()
     settled = model.settings_ if model is not None else resolve(asked, rows)[0]
-    found = column_doubts(rows, Coded.of(frame[target]), asked, settled)
+    found = column_doubts(rows, LabelEncoded.of(frame[target]), asked, settled)
+    chosen = settled.families if isinstance(asked.families, str) else asked.families or ()
+    used = [name for name, family in settled.families.items() if family != IGNORE and name not in chosen]
+    if apart := [name for name in getattr(table, "apart", ()) if name in used]:
+        found.insert(0, _doubt("working", apart, settled))
     if target_chosen or is_named_a_class(target) or getattr(table, "target", None) == target:
         return found
     others = [name for name in target_candidates(frame) if name != target][:3]
-    question = message("class-column", "Is {name} the class to predict?", name=quoted(target))
-    remedies = [Remedy(message("class-is", "Predict {name}", name=quoted(name)), name) for name in [target, *others]]
+    question = message("Is {name} the class to predict?", name=quoted(target))
+    remedies = [Remedy(message("Predict {name}", name=quoted(name)), name) for name in [target, *others]]
     return [Doubt("class-column", target, question, tuple(remedies)), *found] if others else found
 
 
-def column_doubts(rows: Rows, y: Coded, asked: Settings, settled: Settings) -> list[Doubt]:
+def column_doubts(rows: Rows, y: LabelEncoded, asked: Settings, settled: Settings) -> list[Doubt]:
     """The doubts about the columns whose family is not in `asked`, and was guessed as in `settled`."""
     if rows.is_sparse or isinstance(asked.families, str):
         return []
     chosen = {*(asked.families or ()), *settled.text, *(settled.gap_levels or ())}
-    guessed = [name for name in rows.names if name not in chosen]
+    guessed = [name for name in rows.names if name in settled.families and name not in chosen]
     glance = sample_rows(len(rows), GLANCE)
-    numbers = {name: rows.unchecked(name)[glance] for name in guessed[:WIDEST] if is_numeric(rows.series(name))}
-    if signs.are_word_counts([x[np.isfinite(x)] for x in numbers.values()]):
+    numbers = {
+        name: rows.unchecked(name)[glance] for name in guessed[:MAX_ASKED_COLUMNS] if is_numeric(rows.series(name))
+    }
+    if are_word_counts([x[np.isfinite(x)] for x in numbers.values()]):
         return [_doubt("word-counts", [name for name in guessed if is_numeric(rows.series(name))], settled)]
     columns = defaultdict(list)
-    for name in guessed[:WIDEST]:
+    for name in guessed[:MAX_ASKED_COLUMNS]:
         if settled.families[name] == "gaussian" and name in numbers:
-            columns[_about_numbers(name, numbers[name], y.codes[glance])].append(name)
+            columns[_about_numbers(name, numbers[name], y.codes[glance], len(rows))].append(name)
         elif settled.families[name] == IGNORE:
             columns[_about_left_out(rows, name)].append(name)
     found = []
     for id in QUESTIONS:
-        groups = [columns[id]] if len(columns[id]) > MOST_APART else [[name] for name in columns[id]]
+        groups = [columns[id]] if len(columns[id]) > MAX_SEPARATE_QUESTIONS else [[name] for name in columns[id]]
         found += [_doubt(id, names, settled) for names in groups]
     return found
 
@@ -125,29 +141,29 @@ def left_out(model: Any) -> dict[Name, str]:
 
     def reason(name: Name) -> str:
         if model.settings_.families[name] == IGNORE:
-            return message("left-out-chosen", "{column} is left out: its family is ignore.", column=quoted(name))
-        return message("left-out-unusable", "{column} is left out: it has no values that differ.", column=quoted(name))
+            return message("{column} is left out, as you chose.", column=quoted(name))
+        return message("{column} is left out: it has no values that differ.", column=quoted(name))
 
     return {name: told.get(name) or reason(name) for name in model.columns_ if name not in used}
 
 
-def _about_numbers(name: Name, x: np.ndarray, y: np.ndarray) -> str | None:
+def _about_numbers(name: Name, x: np.ndarray, y: np.ndarray, rows: int) -> str | None:
     known = (np.abs(x) < 1e100) & (y >= 0)
     x, y = x[known].astype(float), y[known]
     if not len(x):
         return None
-    if signs.is_identifier(name, x):
+    if is_identifier(name, x, rows):
         return "identifier"
-    if signs.has_odd_zeros(x):
-        return "zero-gap"
-    if signs.swallowing_class(x, y) is not None:
+    if has_odd_zeros(x):
+        return "zero-missing"
+    if swallowing_class(x, y) is not None:
         return "spike"
-    return "codes" if signs.are_codes(name, x) else None
+    return "codes" if are_codes(name, x) else None
 
 
 def _about_left_out(rows: Rows, name: Name) -> str | None:
     column, kind = rows.series(name), kind_of(rows, name)
-    if kind == Kind.CONSTANT and signs.is_tick(column):
+    if kind == Kind.CONSTANT and is_tick(column):
         return "tick-blank"
     if kind not in (Kind.IDENTIFIER, Kind.META) or is_numeric(column):
         return None
@@ -165,8 +181,67 @@ def _doubt(id: str, names: Sequence[Name], settled: Settings) -> Doubt:
             families=dict.fromkeys(names, family),
             text=[*settled.text, *names] if id == "left-out-identifier" else [],
             gap_levels=list(names) if id == "tick-blank" else [],
-            missing={name: ["0"] for name in names} if id == "zero-gap" else {},
+            missing={name: ["0"] for name in names} if id == "zero-missing" else {},
         )
 
     question = Message(id, QUESTIONS[id].template, None, {"names": listed(map(quoted, names))})
     return Doubt(id, names[0], question, tuple(remedy(*answer) for answer in ANSWERS[id]))
+
+
+# The signs of a wrong guess, each in a sample of the rows
+
+
+def are_codes(name: Name, x: Floats) -> bool:
+    """A few whole numbers, such as 1, 2 and 9, that each come often; or any under a name such as zip."""
+    distinct, sizes = np.unique(x, return_counts=True)
+    if len(distinct) < 3 or (distinct % 1).any():
+        return False
+    few = len(distinct) <= min(MAX_CODES, len(x) / 3) and (np.median(sizes) >= 3 or distinct[-1] <= MAX_CODES)
+    return bool(few or CODE_NAME.fullmatch(str(name)))
+
+
+def is_identifier(name: Name, x: Floats, rows: int) -> bool:
+    """Whole numbers that nearly all differ, and are named so, count the `rows`, rise, or are long and seldom round."""
+    if len(x) < 3 or (x % 1).any() or len(np.unique(x)) < min(0.9 * len(x), len(x) - (len(x) >= 5)):
+        return False
+    if ID_NAME.match(str(name)) or NUMBER_NAME.fullmatch(str(name)):
+        return True
+    if len(x) < 10:
+        return len(x) >= 5 and int(np.sum(np.diff(x) == 1)) >= len(x) - 2
+    counts = 0.9 * rows <= np.ptp(x) + 1 <= 1.1 * rows or np.mean(np.diff(x) >= 0) > 0.95
+    return bool(counts or (np.median(x) >= 1e5 and np.mean(x % 10 == 0) < 0.3))
+
+
+def has_odd_zeros(x: Floats) -> bool:
+    """Zeros that stand well below a crowd of measurements, as a blood pressure of 0 does."""
+    others = x[x != 0]
+    if not 2 <= len(x) - len(others) <= 0.6 * len(x) or len(np.unique(others)) < 10 or others.min() < 0:
+        return False
+    low, middle, high = np.quantile(others, [0.05, 0.5, 0.75])
+    return bool(low > 1.5 * (high - middle) and others.min() > 0.1 * middle)
+
+
+def swallowing_class(x: Floats, y: Ints) -> int | None:
+    """A class that sits on one value, where its narrow density beats a class that has more rows there."""
+    sizes = np.bincount(y)
+    means = np.bincount(y, x) / np.maximum(sizes, 1)
+    spreads = np.sqrt(np.bincount(y, (x - means[y]) ** 2) / np.maximum(sizes, 1))
+    narrow = spreads < 0.03 * x.std()
+    for k in np.flatnonzero(narrow & (sizes >= 2))[:20]:
+        there = np.bincount(y[np.abs(x - means[k]) <= 0.03 * x.std()], minlength=len(sizes))
+        if ((there > 2 * sizes[k]) & ~narrow).any():
+            return int(k)
+    return None
+
+
+def are_word_counts(columns: list[Floats]) -> bool:
+    """Many columns of small whole numbers that are mostly zeros, but not only 0 and 1."""
+    if len(columns) < 20 or any((x % 1).any() or (x < 0).any() for x in columns):
+        return False
+    cells = np.concatenate(columns)
+    return bool(np.mean(cells == 0) > 0.7 and cells.max() > 1 and np.median(cells[cells > 0]) <= 3)
+
+
+def is_tick(column: pd.Series) -> bool:
+    """One mark, and blanks in many rows."""
+    return bool(0.1 <= column.isna().mean() < 1 and column.nunique() == 1)

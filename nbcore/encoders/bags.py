@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from nbcore.arrays import Flags, Floats, Matrix, Name, ratio
+from nbcore.coded.rows import Rows
+from nbcore.coded.tokens import Documents, Splitter, stop_list
 from nbcore.encoders.base import describe_terms
-from nbcore.rows import Rows
 from nbcore.settings import Settings
-from nbcore.stop_words import stop_list
-from nbcore.tokens import Documents, Splitter
+from nbcore.utils.arrays import Flags, Floats, Ints, Matrix, Name, ratio
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,7 +73,7 @@ class Bag:
         return describe_terms(self.owners(), self.items, self.items.astype(str), "switch" if self.binary else "count")
 
     def design(self, rows: Rows) -> Matrix:
-        """A gap is an empty bag here, which keeps the matrix sparse."""
+        """A missing value is an empty bag here, which keeps the matrix sparse."""
         return self.values(rows).astype(float)
 
 
@@ -101,9 +100,7 @@ class Words(Bag):
         )
         documents = rows.documents(column, splitter)
         totals = documents.counts.sum(axis=0) if rows.weights is None else rows.weights @ documents.counts
-        kept = np.flatnonzero(totals >= settings.min_count if settings.min_count > 1 else totals > 0)
-        if capped := settings.max_words is not None and len(kept) > settings.max_words:
-            kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[: settings.max_words]])
+        kept, capped = _kept_words(totals, settings)
         return cls(
             name=column,
             columns=[column],
@@ -117,6 +114,12 @@ class Words(Bag):
             emoji=splitter.emoji,
             stop_words=splitter.stop_words,
         )
+
+    def pruned_to(self, words: pd.Index, totals: Floats, settings: Settings) -> Self:
+        """With the vocabulary that `learn` gives where these words occur so often."""
+        kept, capped = _kept_words(totals, settings)
+        pruned = settings.min_count > 1 or settings.max_words is not None
+        return replace(self, items=words[kept], pruned=pruned, capped=capped, min_count=settings.min_count)
 
     @property
     def splitter(self) -> Splitter:
@@ -169,6 +172,14 @@ class Words(Bag):
     def owners(self) -> Sequence[Name]:
         """The column of each item."""
         return [self.name] * len(self.items)
+
+
+def _kept_words(totals: Floats, settings: Settings) -> tuple[Ints, bool]:
+    """The places of the words that the settings keep, and whether `max_words` cut any off."""
+    kept = np.flatnonzero(totals >= settings.min_count if settings.min_count > 1 else totals > 0)
+    if capped := settings.max_words is not None and len(kept) > settings.max_words:
+        kept = np.sort(kept[np.argsort(-totals[kept], kind="stable")[: settings.max_words]])
+    return kept, capped
 
 
 def learn_bags(rows: Rows, columns: Sequence[Name], settings: Settings, binary: bool = False) -> list[Bag]:

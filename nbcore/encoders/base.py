@@ -6,8 +6,8 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Matrix, Name, as_objects
-from nbcore.rows import Rows
+from nbcore.coded.rows import Rows
+from nbcore.utils.arrays import Matrix, Name, as_objects
 
 TERM_FIELDS = pd.Index(["column", "term", "label", "role"])
 
@@ -22,7 +22,7 @@ class Encoder(Protocol):
         """One row for each column of `design`; see `describe_terms`."""
 
     def design(self, rows: Rows) -> Matrix:
-        """φ(x), rows × terms. A gap takes the training mean."""
+        """φ(x), rows × terms. A missing value takes the training mean."""
 
 
 def describe_terms(column: Any, term: Sequence[Any], label: Sequence[str], role: str) -> pd.DataFrame:

@@ -8,9 +8,9 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Name, blocks, ratio
+from nbcore.coded.rows import LARGEST, Rows
 from nbcore.encoders.base import describe_terms
-from nbcore.rows import LARGEST, Rows
+from nbcore.utils.arrays import Floats, Name, blocks, ratio
 
 NARROWEST = 1e-300  # a smaller range cannot be divided by, so the column counts as constant
 
@@ -67,6 +67,26 @@ class Numbers:
         return x.T
 
 
+@dataclass(frozen=True, eq=False)
+class WithSquares:
+    """The terms x, then the terms x², of a block of numbers."""
+
+    numbers: Numbers
+
+    @property
+    def columns(self) -> list[Name]:
+        return self.numbers.columns
+
+    def terms(self) -> pd.DataFrame:
+        squares = [f"{name}²" for name in self.columns]
+        return pd.concat([self.numbers.terms(), describe_terms(self.columns, squares, squares, "square")])
+
+    @np.errstate(over="ignore")
+    def design(self, rows: Rows) -> Floats:
+        x = self.numbers.design(rows)
+        return np.hstack([x, x**2])
+
+
 def _checked_stack(rows: Rows, columns: Sequence[Name]) -> Floats | None:
     """A wide table's columns as one array, unless it holds a number that `Rows.numbers` would refuse."""
     stack = rows.stacked(columns)
@@ -85,11 +105,11 @@ def _extents(rows: Rows, columns: Sequence[Name]) -> Floats:
 
 
 def _extent(rows: Rows, name: Name) -> tuple[float, float, float]:
-    """The least, greatest and mean value; NaN if there are only gaps."""
+    """The least, greatest and mean value; NaN if there are only missing values."""
     x = rows.unchecked(name)
     low, high = (float(x.min()), float(x.max())) if len(x) else (np.nan, np.nan)
     weights = rows.weights
-    if not -LARGEST <= low <= high <= LARGEST:  # a gap, or a number that `numbers` refuses
+    if not -LARGEST <= low <= high <= LARGEST:  # a missing value, or a number that `numbers` refuses
         present = ~np.isnan(x)
         if not present.any():
             return np.nan, np.nan, np.nan

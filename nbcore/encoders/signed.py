@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from scipy import sparse
 
+from nbcore.coded.rows import Rows
 from nbcore.encoders.bags import Bag
-from nbcore.rows import Rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

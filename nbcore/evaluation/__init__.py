@@ -1,1 +1,1 @@
-"""Held-out scores. Everything that is learnt is learnt inside the fold."""
+"""Cross-validated scores. Everything that is learnt is learnt inside the fold."""

@@ -1,25 +1,27 @@
-"""Ng and Jordan's experiment: held-out error against the number of training rows."""
+"""Ng and Jordan's experiment: cross-validated error against the number of training rows."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from nbcore.arrays import Ints
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.errors import InputError
-from nbcore.estimator import Classifier
-from nbcore.evaluation.folds import Trial
-from nbcore.messages import label, message
+from nbcore.evaluation.validation import Trial
+from nbcore.fitting.estimator import Classifier
+from nbcore.messages import message
 from nbcore.posterior import decide
-from nbcore.progress import Progress, part_of, quiet
-from nbcore.rows import Coded, Rows
 from nbcore.settings import require
-from nbcore.threads import one_thread
+from nbcore.utils.arrays import Ints
+from nbcore.utils.progress import Progress, part_of, quiet
+from nbcore.utils.threads import one_thread
 
-MOST_TEST_ROWS = 5000
+MAX_TEST_ROWS = 5000
 NORMAL_95 = 1.96
+
+LEAST_LEAD = 0.005  # of error
 
 
 def learning_curve(
@@ -34,7 +36,7 @@ def learning_curve(
 ) -> pd.DataFrame:
     """model, size, error, low, high: the mean error over stratified random splits, with its 95% interval.
 
-    All models get the same splits, and are tested on the rows they did not train on, up to MOST_TEST_ROWS. A model
+    All models get the same splits, and are tested on the rows they did not train on, up to MAX_TEST_ROWS. A model
     that learns by EM also gets every row that has no class.
 
     >>> from nbcore import NaiveBayes, load_example
@@ -59,7 +61,7 @@ def split_errors(
     """The errors behind `learning_curve`: a row for each model and size, and a column for each split."""
     if not models or not isinstance(models, Mapping):
         raise InputError(
-            message("no-models", "Name at least one model, as in {example}.", example="{'naive Bayes': NaiveBayes()}"),
+            message("Name at least one model, as in {example}.", example="{'naive Bayes': NaiveBayes()}"),
             "models",
         )
     rows = Rows.of(X)
@@ -67,20 +69,20 @@ def split_errors(
     truth = trials[0].y
     unlabelled = np.flatnonzero(truth.codes < 0)
     if truth.weights is not None:
-        truth = Coded(np.where(truth.weights > 0, truth.codes, -1), truth.values, truth.weights)
+        truth = LabelEncoded(np.where(truth.weights > 0, truth.codes, -1), truth.values, truth.weights)
     known = int(truth.sizes().sum())
     sizes = default_sizes(known, len(truth.values)) if sizes is None else np.ravel(sizes).tolist()
     require("repeats", repeats, 1, whole=True)
     require("seed", seed, 0, whole=True)
     for size in sizes:
-        require(label("A training size"), size, 2, known - 1, whole=True)
+        require(message("A training size"), size, 2, known - 1, whole=True)
     rng, errors = np.random.default_rng(seed), np.empty((len(trials), len(sizes), repeats))
     for repeat in range(repeats):
         order = _stratified_order(truth, rng)
         for s, size in enumerate(sizes):
             this_size = part_of(progress, repeat * len(sizes) + s, repeats * len(sizes))
             this_size(0)
-            test = order[size:][-MOST_TEST_ROWS:]
+            test = order[size:][-MAX_TEST_ROWS:]
             held = rows.take(test)
             for m, trial in enumerate(trials):
                 model = trial.fit(np.append(order[:size], unlabelled), part_of(this_size, m, len(trials)))
@@ -103,7 +105,7 @@ def margin_of(splits: pd.DataFrame) -> pd.Series:
     return (stdtrit(splits.count(axis=1) - 1, 0.975) * splits.sem(axis=1)).fillna(0)
 
 
-def _stratified_order(y: Coded, rng: np.random.Generator) -> Ints:
+def _stratified_order(y: LabelEncoded, rng: np.random.Generator) -> Ints:
     """The rows that have a class, shuffled so that every first part has each class, in about its share."""
     order = rng.permutation(np.flatnonzero(y.codes >= 0))
     order, sizes = order[np.argsort(y.codes[order], kind="stable")], y.sizes()
@@ -132,3 +134,37 @@ def crossing(curve: pd.DataFrame, first: str, second: str) -> tuple[str | None, 
     before, after = gap.iloc[last : last + 2]
     low, high = np.log(gap.index[last : last + 2].to_numpy(dtype=float))
     return leader, float(np.exp(low + (high - low) * before / (before - after)))
+
+
+class Leads(NamedTuple):
+    """The course of a race between two models."""
+
+    sizes: dict[int, str]  # the leader at each training size that has one
+    crossing: float | None  # the size from which the last leader stays ahead, if another led first
+    learnt: bool  # whether either model beats the majority class with the most rows
+
+
+def chance_error(y: LabelEncoded) -> tuple[float, float]:
+    """The error of always saying the majority class, and how far luck moves it on a table of this size.
+
+    >>> chance_error(LabelEncoded(np.arange(100) % 2, ["a", "b"]))
+    (0.5, 0.098)
+    """
+    error = 1 - y.totals().max() / y.totals().sum()
+    return float(error), float(NORMAL_95 * np.sqrt(error * (1 - error) / y.sizes().sum()))
+
+
+def leads(splits: pd.DataFrame, first: str, second: str, y: LabelEncoded) -> Leads:
+    """From `split_errors`. A model leads where it beats the majority class, and the other by more than the noise."""
+    chance, luck = chance_error(y)
+    learnt = splits.mean(axis=1).groupby("size").min() < chance - luck
+    if not learnt.iloc[-1]:
+        return Leads({}, None, False)
+    gaps = splits.xs(second) - splits.xs(first)  # both models got the same splits
+    gap = gaps.mean(axis=1)
+    clear = learnt & (gap.abs() > margin_of(gaps).clip(lower=LEAST_LEAD))
+    sizes = {int(size): first if ahead > 0 else second for size, ahead in gap[clear].items()}
+    if len(set(sizes.values())) < 2:
+        return Leads(sizes, None, True)
+    curve = mean_errors(splits)
+    return Leads(sizes, crossing(curve[curve["size"].between(min(sizes), max(sizes))], first, second)[1], True)

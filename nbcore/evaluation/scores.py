@@ -1,5 +1,9 @@
-"""Scores of predictions. They work from log probabilities, since posteriors round to 1."""
+"""Scores of predictions, and their curves across thresholds and levels of confidence.
 
+Scores work from log probabilities, since posteriors round to 1.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
@@ -9,11 +13,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from nbcore.arrays import Flags, Floats, Ints, ratio
+from nbcore.coded.copies import numbered
 from nbcore.costs import Costs
-from nbcore.posterior import decide, decide_at
+from nbcore.posterior import decide, decide_at, least_to_reach
+from nbcore.utils.arrays import Flags, Floats, Ints, ratio
 
-MOST_SHOWN = 20  # classes in a notebook
+MAX_NOTEBOOK_CLASSES = 20  # classes in a notebook
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,7 @@ class Predictions:
     threshold: tuple[int, float] | None = None  # of two classes, one and the probability from which it is called
     weights: Floats | None = None  # of the rows
     costs: Costs | None = None  # with these, each row is called the class of least expected cost
+    groups: Ints | None = None  # rows that are no separate evidence, such as copies
 
     def __getitem__(self, rows: Any) -> "Predictions":
         weights = None if self.weights is None else self.weights[rows]
@@ -44,7 +50,12 @@ class Predictions:
             fold=self.fold[rows],
             notes=[],
             weights=weights,
+            groups=None if self.groups is None else self.groups[rows],
         )
+
+    def by_group(self, values: Floats, among: Flags) -> Floats:
+        """The values of some rows, summed within each group, for a test of significance."""
+        return values if self.groups is None else np.bincount(numbered(self.groups[among]), values).astype(float)
 
     @cached_property
     def proba(self) -> Floats:
@@ -137,8 +148,10 @@ class Predictions:
         by_class = pd.concat([self.precision, self.recall, self.f1], axis=1).assign(rows=confusion.sum(axis=1))
         parts = [
             pd.DataFrame(overall).round(3).to_html(index=False),
-            by_class.round(3).to_html(max_rows=MOST_SHOWN),
-            confusion.rename_axis(index="true", columns="predicted").to_html(max_rows=MOST_SHOWN, max_cols=MOST_SHOWN),
+            by_class.round(3).to_html(max_rows=MAX_NOTEBOOK_CLASSES),
+            confusion.rename_axis(index="true", columns="predicted").to_html(
+                max_rows=MAX_NOTEBOOK_CLASSES, max_cols=MAX_NOTEBOOK_CLASSES
+            ),
             *(f"<p>{escape(note)}</p>" for note in self.notes),
         ]
         return f"<div>{''.join(parts)}</div>"
@@ -202,3 +215,84 @@ def _area(ours: Floats, our_weights: Floats, others: Floats, other_weights: Floa
     below = np.append(0, our_weights[order].cumsum()) / our_weights.sum()
     beaten = (below[ranked.searchsorted(others)] + below[ranked.searchsorted(others, "right")]) / 2
     return 1 - float(np.average(beaten, weights=other_weights))
+
+
+def _rates(hits: Ints, alarms: Ints, positives: float, negatives: float) -> dict[str, Any]:
+    return {
+        "hits": hits,
+        "false_alarms": alarms,
+        "flagged": (hits + alarms) / (positives + negatives),
+        "misses": positives - hits,
+        "recall": ratio(hits, np.array(positives)),
+        "false_rate": ratio(alarms, np.array(negatives)),
+        "precision": ratio(hits, hits + alarms, np.nan),  # undefined when nothing is flagged
+        "accuracy": (hits + negatives - alarms) / (positives + negatives),
+    }
+
+
+def _above(result: Predictions, k: int, order: Ints, unflagged: Any) -> pd.DataFrame:
+    """What happens if class k is called for all but so many of the first rows in this order."""
+    weights, positive = result.scored_weights, result.truth[result.scored] == k
+    positives, negatives = (np.append(0, (weights * side)[order].cumsum()) for side in (positive, ~positive))
+    hits = positives[-1] - positives[unflagged]
+    alarms = negatives[-1] - negatives[unflagged]
+    return pd.DataFrame(_rates(hits, alarms, positives[-1], negatives[-1]))
+
+
+def _at_thresholds(result: Predictions, k: int, thresholds: Any) -> pd.DataFrame:
+    log_p = result.log_proba[result.scored, k]
+    order = np.argsort(log_p)
+    return _above(result, k, order, np.searchsorted(log_p[order], least_to_reach(np.asarray(thresholds, float))))
+
+
+def at_threshold(result: Predictions, k: int, threshold: float) -> pd.Series:
+    """What happens if class k is called from this probability on."""
+    return _at_thresholds(result, k, [threshold]).iloc[0]
+
+
+def _best_threshold(result: Predictions, k: int, merit: Callable[[pd.DataFrame], pd.Series]) -> float:
+    """The best among the scores themselves, with as few digits as flag the same rows. Of equals, the highest."""
+    candidates = np.unique(np.append(result.proba[result.scored, k], 1))[::-1]
+    rates = _at_thresholds(result, k, candidates)
+    best = int(merit(rates).round(12).argmax())
+    middle = candidates[best : best + 2].mean()
+    rounded = [*(float(f"{middle:.{digits}g}") for digits in range(1, 16)), float(candidates[best])]
+    is_same = _at_thresholds(result, k, rounded)["flagged"] == rates["flagged"][best]
+    return rounded[is_same.argmax()]
+
+
+def balanced_threshold(result: Predictions, k: int) -> float:
+    """The threshold with the best balanced accuracy, class k against the rest."""
+    return _best_threshold(result, k, lambda rates: rates["recall"] - rates["false_rate"])
+
+
+def top_threshold(result: Predictions, k: int, share: float) -> float:
+    """The threshold that comes nearest to flagging this share of the rows."""
+    return _best_threshold(result, k, lambda rates: -(rates["flagged"] - share).abs())
+
+
+def sweep(result: Predictions, k: int, most: int = 300) -> pd.DataFrame:
+    """The ROC and precision-recall curves of class k against the rest, from calling no row to calling all."""
+    odds = result.log_odds(k).round(9)
+    order = np.argsort(odds)
+    cuts = np.unique(odds)[::-1]
+    cuts = cuts[np.unique(np.linspace(0, len(cuts) - 1, most).round().astype(int))]
+    return _above(result, k, order, np.append(len(odds), np.searchsorted(odds[order], cuts)))
+
+
+def reliability(result: Predictions, bins: int = 10) -> pd.DataFrame:
+    """low, high, rows, confidence, accuracy: how often predictions made with each confidence are right."""
+    where = np.minimum(result.confidence * bins, bins - 1).astype(int)
+    rows = np.bincount(where, None if result.weights is None else result.scored_weights, bins)
+    means = {
+        name: ratio(np.bincount(where, values * result.scored_weights, bins), rows)
+        for name, values in (("confidence", result.confidence), ("accuracy", result.right))
+    }
+    edges = np.arange(bins + 1) / bins
+    return pd.DataFrame({"low": edges[:-1], "high": edges[1:], "rows": rows} | means)[rows > 0]
+
+
+def calibration_error(result: Predictions) -> float:
+    """The mean distance between confidence and accuracy, over the rows."""
+    table = reliability(result)
+    return float(np.average((table["confidence"] - table["accuracy"]).abs(), weights=table["rows"]))

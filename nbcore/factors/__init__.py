@@ -1,6 +1,9 @@
-"""The only table of family names."""
+"""The families of p(x | class), a file for each, and the only table of them.
 
-from nbcore.factors.base import Family
+`base.py` says what a factor does, and `plan.py` gives each column its family. `tree.py` (TAN), `aode.py` and `pair.py`
+relax the naive assumption. CONTRIBUTING.md has the recipe for a new family.
+"""
+
 from nbcore.factors.bernoulli import BERNOULLI
 from nbcore.factors.categorical import BINNED, CATEGORICAL
 from nbcore.factors.complement import COMPLEMENT
@@ -8,28 +11,20 @@ from nbcore.factors.gaussian import GAUSSIAN
 from nbcore.factors.kernel import KERNEL
 from nbcore.factors.multinomial import MULTINOMIAL
 from nbcore.factors.poisson import POISSON
-from nbcore.messages import label
+from nbcore.messages import message
 
-FAMILIES: dict[str, Family] = {
-    "bernoulli": BERNOULLI,
-    "categorical": CATEGORICAL,
-    "multinomial": MULTINOMIAL,
-    "gaussian": GAUSSIAN,
-    "complement": COMPLEMENT,
-    "poisson": POISSON,
-    "binned": BINNED,
-    "kernel": KERNEL,
+FAMILIES = {
+    family.name.template: family
+    for family in (
+        BERNOULLI,
+        CATEGORICAL,
+        MULTINOMIAL,
+        GAUSSIAN,
+        COMPLEMENT,
+        POISSON,
+        BINNED,
+        KERNEL,
+    )
 }
 IGNORE = "ignore"
-# What each is called on screen, which in English is its name.
-FAMILY_LABELS = {
-    "bernoulli": label("bernoulli"),
-    "categorical": label("categorical"),
-    "multinomial": label("multinomial"),
-    "gaussian": label("gaussian"),
-    "complement": label("complement"),
-    "poisson": label("poisson"),
-    "binned": label("binned"),
-    "kernel": label("kernel"),
-    IGNORE: label("ignore"),
-}
+FAMILY_LABELS = {name: family.name for name, family in FAMILIES.items()} | {IGNORE: message("ignore")}

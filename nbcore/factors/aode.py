@@ -8,17 +8,17 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import logsumexp
 
-from nbcore.arrays import Flags, Floats, Ints, Name, choose, log, ratio, spans
-from nbcore.dependence import co_occurrences, level_slots
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable, posterior_mean
 from nbcore.encoders.levels import Levels
-from nbcore.factors.base import Cell, Evidence, Factor
-from nbcore.factors.categorical import Categorical
-from nbcore.limits import check_aode
-from nbcore.messages import message, plural_message
-from nbcore.progress import Progress
-from nbcore.rows import Coded, Rows
+from nbcore.factors.base import Contribution, SmoothedCount
+from nbcore.factors.categorical import Categorical, Joined
+from nbcore.factors.dependence import co_occurrences, level_slots
+from nbcore.messages import message
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Floats, Ints, Name, choose, log, ratio, spans
+from nbcore.utils.limits import check_aode
+from nbcore.utils.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +52,15 @@ class Spode:
         """The superparent's counts in each class, then each other feature's, given the superparent."""
         return [node.table for node in (self.root, *self.children)]
 
-    def evidence(self, row: Rows) -> list[Evidence]:
+    def evidence(self, row: Rows) -> list[Contribution]:
         """p(k, x_i), then each p(x_j | k, x_i), with their counts. None if the row lacks the superparent."""
         code = int(self.root.encoder.codes(row)[0])
         if code < 0:
             return []
         counts, u = self.root.counts[:, 0], self.root.table.u
-        cell = Cell(counts[:, code], np.full(len(counts), counts.sum()), u[code], len(counts) * u.sum())
-        name = message("spode-root", "class and {level}", level=self.root.encoder.label(code))
-        first = Evidence(self.column, name, _log_joint(self.root)[:, code], cell)
+        cell = SmoothedCount(counts[:, code], np.full(len(counts), counts.sum()), u[code], len(counts) * u.sum())
+        name = message("class and {level}", level=self.root.encoder.label(code))
+        first = Contribution(self.column, name, _log_joint(self.root)[:, code], cell)
         return [first, *(line for child in self.children for line in child.evidence(row, code))]
 
 
@@ -71,31 +71,35 @@ def _log_joint(node: Categorical) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Aode(Factor):
-    """The mean of the SPODEs whose superparent the row has, over the counted prior, which each SPODE holds already."""
+class Aode(Joined):
+    """The mean of the SPODEs whose superparent the row has, over the counted prior, which each SPODE holds already.
 
-    nodes: list[Categorical]  # each feature without a parent
+    `nodes` has each feature's table as a superparent, and `spode` gives the other tables.
+    """
+
     counts: Floats  # (K, levels, levels): the rows that have both, with all features' levels side by side
     class_counts: Floats
 
+    def _log_likelihood(self, rows: Rows) -> Floats:
+        slots = self._slots(rows)
+        scores = np.empty((len(self.counts), len(rows)))
+        for span in spans(len(rows), len(slots) * len(scores)):
+            scores[:, span] = logsumexp(self._terms(slots[:, span]), axis=0)
+        voters = (slots < self.counts.shape[1]).sum(axis=0)
+        prior = posterior_mean(self.class_counts, self.settings.class_alpha)
+        scores -= log(np.where(prior > 0, prior, 1))[:, None] + np.log(np.maximum(voters, 1))
+        return np.where(voters > 0, scores, 0)
+
     @classmethod
-    def count(cls, encoders: Sequence[Levels], rows: Rows, y: Coded, settings: Settings, progress: Progress) -> Self:
+    def count(
+        cls, encoders: Sequence[Levels], rows: Rows, y: LabelEncoded, settings: Settings, progress: Progress
+    ) -> Self:
         """Count every pair of levels in every class."""
         levels = sum(len(encoder.values) for encoder in encoders)
         check_aode(len(y.values), levels)
         counts = np.array(list(co_occurrences(encoders, rows, y, progress)))
         nodes = [Categorical.count(encoder, rows, y, settings) for encoder in encoders]
         return cls(None, settings, nodes, counts, y.totals())
-
-    @property
-    def columns(self) -> Sequence[Name]:
-        return [node.encoder.column for node in self.nodes]
-
-    @cached_property
-    def _places(self) -> list[slice]:
-        """Where each feature's levels lie among all."""
-        ends = np.cumsum([len(node.encoder.values) for node in self.nodes]).tolist()
-        return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
     def spode(self, column: Name) -> Spode:
         """The SPODE whose superparent is this column."""
@@ -108,32 +112,6 @@ class Aode(Factor):
         ]
         return Spode(root, children)
 
-    @cached_property
-    def _log_table(self) -> Floats:
-        """log p(child's level | k, parent's level), with log p(k, level) on the diagonal and a last slot for gaps."""
-        classes, levels, _ = self.counts.shape
-        table = np.zeros((classes, levels + 1, levels + 1))
-        table[:, levels] = -np.inf
-        starts = [place.start for place in self._places]
-        sizes = np.diff([*starts, levels])
-        for node, place in zip(self.nodes, self._places, strict=True):
-            counts = self.counts[:, :, place]
-            never = np.add.reduceat(counts.sum(axis=2), starts, axis=1) == 0
-            if never.any():  # as in `CountTable.borrowed`
-                counts = np.where(never.repeat(sizes, axis=1)[:, :, None], counts.sum(axis=0), counts)
-            table[:, :levels, place] = node.logged(posterior_mean(counts, node.table.u))
-            own = np.arange(place.start, place.stop)
-            table[:, own, own] = _log_joint(node)
-        return table
-
-    def _slots(self, rows: Rows) -> Ints:
-        return level_slots([node.encoder for node in self.nodes], rows).T
-
-    def _terms(self, slots: Ints) -> Floats:
-        flat = self._log_table.reshape(len(self.counts), -1)
-        width = np.intp(self._log_table.shape[2])
-        return np.array([flat.take(parent * width + slots, axis=1).sum(axis=1) for parent in slots])
-
     def spode_scores(self, rows: Rows) -> Floats:
         """Each SPODE's log p(k, x), as (SPODEs, K, n); −∞ where the row lacks its superparent."""
         return self._terms(self._slots(rows))
@@ -144,44 +122,19 @@ class Aode(Factor):
         shares = np.exp(mass - logsumexp(mass)) if np.isfinite(mass).any() else np.zeros(len(mass))
         return dict(zip(self.columns, shares.tolist(), strict=True))
 
-    def _scores(self, rows: Rows) -> Floats:
-        slots = self._slots(rows)
-        scores = np.empty((len(self.counts), len(rows)))
-        for span in spans(len(rows), len(slots) * len(scores)):
-            scores[:, span] = logsumexp(self._terms(slots[:, span]), axis=0)
-        voters = (slots < self.counts.shape[1]).sum(axis=0)
-        prior = posterior_mean(self.class_counts, self.settings.class_alpha)
-        scores -= log(np.where(prior > 0, prior, 1))[:, None] + np.log(np.maximum(voters, 1))
-        return np.where(voters > 0, scores, 0)
-
-    def _evidence(self, row: Rows) -> list[Evidence]:
+    def _evidence(self, row: Rows) -> list[Contribution]:
         """A sum has no line for each feature; `Spode.evidence` has the lines of each of its terms."""
         lines = [line for node in self.nodes for line in node.evidence(row)]
         used = [line for line in lines if not line.left_out]
         left_out = [line for line in lines if line.left_out]
         if not used:
             return left_out
-        name = plural_message(
-            "spode-mean", "{n:,} SPODE, over the prior", "the mean of {n:,} SPODEs, over the prior", len(used)
-        )
-        return [Evidence(used[0].column, name, self._scores(row)[:, 0]), *left_out]
+        name = message("{n:,} SPODE, over the prior", "the mean of {n:,} SPODEs, over the prior", n=len(used))
+        return [Contribution(used[0].column, name, self._log_likelihood(row)[:, 0]), *left_out]
 
     def parameters(self) -> int:
         sizes = np.array([len(node.encoder.values) for node in self.nodes])
         return len(self.counts) * int(((sizes - 1) * (1 + sizes.sum() - sizes)).sum())
-
-    def smoothed(self, settings: Settings) -> Self:
-        return replace(self, settings=settings, nodes=[node.smoothed(settings) for node in self.nodes])
-
-    def borrowed(self) -> dict[Name, Flags]:
-        return {table.feature: table.borrowed for table in self.tables()}
-
-    def part(self, column: Name) -> Categorical:
-        return self.nodes[self.columns.index(column)]
-
-    def tables(self) -> Sequence[CountTable]:
-        """Each feature's table as a superparent; `spode` has the others."""
-        return [node.table for node in self.nodes]
 
     def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
         """Each row comes from one SPODE, picked evenly."""
@@ -194,3 +147,37 @@ class Aode(Factor):
             drawn = [child.draw_codes(y[ours], given, rng) for child in spode.children]
             codes[:, ours] = [*drawn[:i], given, *drawn[i:]]
         return {n.encoder.column: n.encoder.decode(code, rng) for n, code in zip(self.nodes, codes, strict=True)}
+
+    # Fast path: every SPODE's tables in one array, so that scoring is a lookup
+
+    def _terms(self, slots: Ints) -> Floats:
+        flat = self._log_table.reshape(len(self.counts), -1)
+        width = np.intp(self._log_table.shape[2])
+        return np.array([flat.take(parent * width + slots, axis=1).sum(axis=1) for parent in slots])
+
+    @cached_property
+    def _log_table(self) -> Floats:
+        """log p(child's level | k, parent's level), with log p(k, level) on the diagonal and a last slot if missing."""
+        classes, levels, _ = self.counts.shape
+        table = np.zeros((classes, levels + 1, levels + 1))
+        table[:, levels] = -np.inf
+        starts = [place.start for place in self._places]
+        sizes = np.diff([*starts, levels])
+        for node, place in zip(self.nodes, self._places, strict=True):
+            counts = self.counts[:, :, place]
+            never = np.add.reduceat(counts.sum(axis=2), starts, axis=1) == 0
+            if never.any():  # as in `CountTable.uses_pooled`
+                counts = np.where(never.repeat(sizes, axis=1)[:, :, None], counts.sum(axis=0), counts)
+            table[:, :levels, place] = node.logged(posterior_mean(counts, node.table.u))
+            own = np.arange(place.start, place.stop)
+            table[:, own, own] = _log_joint(node)
+        return table
+
+    @cached_property
+    def _places(self) -> list[slice]:
+        """Where each feature's levels lie among all."""
+        ends = np.cumsum([len(node.encoder.values) for node in self.nodes]).tolist()
+        return [slice(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+
+    def _slots(self, rows: Rows) -> Ints:
+        return level_slots([node.encoder for node in self.nodes], rows).T

@@ -1,36 +1,35 @@
-"""What a factor must do, and what it may do."""
+"""A factor, which is one term of the product p(k) Π_i p(x_i | k), and a family, which makes factors."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from scipy.special import xlogy
 
-from nbcore.arrays import Flags, Floats, Ints, Matrix, Name, log, times
-from nbcore.dirichlet import CountTable, gamma_draws
+from nbcore.coded.rows import LabelEncoded, Rows
+from nbcore.dirichlet import CountTable, gamma_draws, posterior_mean
 from nbcore.encoders.base import Encoder
 from nbcore.errors import InputError
-from nbcore.messages import label, message, quoted
-from nbcore.rows import Coded, Rows
+from nbcore.messages import Message, message, quoted
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, times
 
-BLANK = label("blank")
-UNSEEN = label("never seen in training")
-WEIGHTLESS = label("its weight is 0")
+BLANK = message("blank")
+UNSEEN = message("never seen in training")
+WEIGHTLESS = message("its weight is 0")
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Contribution:
     """One line of a worked solution: something in the row, and its log factor in each class."""
 
     column: Name
     label: str
     log: Floats
-    cell: "Cell | None" = None  # the counts behind it, where it is a smoothed ratio
+    cell: "SmoothedCount | None" = None  # the counts behind it, where it is a smoothed ratio
     power: float = 1  # the factor is the ratio to this power
     source: Sequence[str] = ()  # otherwise, how each class's factor was found
     left_out: str = ""  # why it counts for nothing
@@ -38,14 +37,14 @@ class Evidence:
     weight: float = 1  # its feature weight, which `log` and `power` include and `source` does not
     partner: Name = None  # the other column, in a pair's line
 
-    def weighted(self, weight: float) -> "Evidence":
+    def weighted(self, weight: float) -> "Contribution":
         """The line raised to a feature weight."""
         left_out = self.left_out or ("" if weight else WEIGHTLESS)
         return replace(self, log=times(weight, self.log), power=self.power * weight, left_out=left_out, weight=weight)
 
 
 @dataclass(frozen=True, eq=False)
-class Cell:
+class SmoothedCount:
     """(count + u) / (total + u_total), in each class."""
 
     count: Floats
@@ -54,29 +53,44 @@ class Cell:
     u_total: float
 
     @classmethod
-    def of(cls, table: CountTable, given: int, value: int) -> "Cell":
+    def of(cls, table: CountTable, given: int, value: int) -> "SmoothedCount":
         """One entry of a table, for every class."""
-        return cls(table.used[:, given, value], table.used[:, given].sum(axis=1), table.u[value], table.u.sum())
+        return cls(table.used[:, given, value], table.totals[:, given], table.u[value], table.u.sum())
 
 
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """A factor's log score as w · φ(x) + Σ offset, up to a part that all classes share. Both are (K, terms)."""
+    """A factor's log-likelihood as w · φ(x) + Σ offset, up to a part that all classes share."""
 
-    w: Floats
-    offset: Floats
+    w: Floats  # (K, terms)
+    offset: Floats  # (K, terms)
+    features: Encoder  # its `design` is φ, and its `terms` names the columns of φ
+    formula: str = ""  # LaTeX for a weight and its part of b
+    working: Callable[[int, int], str] = lambda term, k: ""  # LaTeX for one weight, with class k's numbers put in
+
+    def weighted(self, powers: Floats) -> "Linear":
+        """The form under feature weights, which the terms run through in turn."""
+        by_term = np.resize(powers, self.w.shape[1])
+
+        def working(term: int, k: int) -> str:
+            plain = self.working(term, k)
+            return plain and rf"\text{{{by_term[term]:.4g}}} \times \left({plain}\right)"
+
+        return replace(self, w=times(by_term, self.w), offset=times(by_term, self.offset), working=working)
 
 
 @dataclass(frozen=True, eq=False)
 class Factor(ABC):
     """One term of the product: it owns the statistics of a block of columns, and smooths them by its settings.
 
-    A family writes `_scores`, `_evidence` and `_linear` without feature weights, which the public methods put in.
+    A family writes `_log_likelihood`, `_evidence` and `parameters`, and as many of the optional abilities as it has.
+    Feature weights are put in here, so no family need know of them.
 
+    >>> import pandas as pd
     >>> from nbcore import NaiveBayes
     >>> X = pd.DataFrame({"sky": ["sun", "sun", "rain"]})
     >>> factor = NaiveBayes().fit(X, ["dry", "dry", "wet"]).factor_of("sky")
-    >>> np.exp(factor.scores(Rows.of(X[:1]))).round(2).tolist()
+    >>> np.exp(factor.log_likelihood(Rows.of(X[:1]))).round(2).tolist()
     [[0.75], [0.33]]
     """
 
@@ -84,64 +98,38 @@ class Factor(ABC):
     settings: Settings
     powers: Floats | None = field(default=None, kw_only=True)  # the feature weight of each of its `groups`
 
-    @property
-    def columns(self) -> Sequence[Name]:
-        """The columns that it reads."""
-        return self.encoder.columns
+    bag = None  # its encoder, if that is a bag of words or counts
+    is_likelihood = True  # False for a score that is no probability of the row
+    options: ClassVar[tuple[str, ...]] = ()  # the settings that change its numbers; the sidebar offers these
 
-    def groups(self) -> list[Sequence[Name]]:
-        """Its columns, in the sets that share one feature weight."""
-        return [self.columns]
-
-    def group_scores(self, rows: Rows) -> Iterator[Floats]:
-        """Each group's part of the score, (K, n), before its weight."""
-        yield self._scores(rows)
-
-    def weighted_scores(self, rows: Rows) -> Iterator[Floats]:
-        """Each group's part of the score, with its weight."""
-        parts = self.group_scores(rows)
-        return parts if self.powers is None else map(times, self.powers, parts)
-
-    def column_weights(self) -> dict[Name, float]:
-        """Each column's feature weight."""
-        groups = self.groups()
-        powers = [1.0] * len(groups) if self.powers is None else self.powers.tolist()
-        return {column: power for columns, power in zip(groups, powers, strict=True) for column in columns}
-
-    def scores(self, rows: Rows) -> Floats:
-        """log p(these columns | class) times its weight, (K, n): −∞ allowed, NaN never, 0 where missing."""
-        if self.powers is None:
-            return self._scores(rows)
-        parts = self.weighted_scores(rows)
-        return sum(parts, next(parts))
-
-    def evidence(self, row: Rows) -> list[Evidence]:
-        """The parts that one row's score is the sum of."""
-        if self.powers is None:
-            return self._evidence(row)
-        weights, shared = self.column_weights(), float(self.powers[0])
-        return [line.weighted(weights.get(line.column, shared)) for line in self._evidence(row)]
+    # What every family writes
 
     @abstractmethod
-    def _scores(self, rows: Rows) -> Floats: ...
+    def _log_likelihood(self, rows: Rows) -> Floats:
+        """log p(these columns | class), (K, n): 0 for a missing value, and −∞ where the class is ruled out."""
 
     @abstractmethod
-    def _evidence(self, row: Rows) -> list[Evidence]: ...
+    def _evidence(self, row: Rows) -> list[Contribution]:
+        """The lines of a worked solution, which add up to one row's log-likelihood."""
 
     @abstractmethod
     def parameters(self) -> int:
         """How many free numbers it has learnt."""
 
-    # Optional abilities
+    # Its columns and its settings
 
-    bag = None  # a Bag, if the block is one
-    is_likelihood = True  # False for a score that is no probability of the row
-    uses_alpha = True
-    has_variance = False
-    whole = False  # True for a density that gives a probability to whole numbers only
-    nearest_counted = "multinomial"  # the family to offer, if this one has no counts behind it
-    nearest_linear = "gaussian"  # and if it has no linear form
-    weight_formula = ""  # LaTeX for a weight and its part of b, from the estimates
+    @property
+    def columns(self) -> Sequence[Name]:
+        """The columns that it reads."""
+        return self.encoder.columns
+
+    def part(self, column: Name) -> "Factor":
+        """The factor of one column, where this one is made of smaller ones."""
+        return self
+
+    def parents(self) -> dict[Name, Name]:
+        """Each feature's parent feature, or None."""
+        return dict.fromkeys(self.columns)
 
     def smoothed(self, settings: Settings) -> Self:
         """The same statistics under other settings; no row is read again."""
@@ -151,68 +139,28 @@ class Factor(ABC):
         """Refuse settings under which the factor has no meaning."""
         return
 
-    def borrowed(self) -> dict[Name, Flags]:
+    def uses_pooled(self) -> dict[Name, Flags]:
         """By feature, the classes that never had it and use the pooled distribution. Others may be left out."""
         return {}
 
-    def parents(self) -> dict[Name, Name]:
-        """Each feature's parent feature, or None."""
-        return dict.fromkeys(self.columns)
+    # Optional abilities
 
-    def part(self, column: Name) -> "Factor":
-        """The factor of one column, where this one is made of smaller ones."""
-        return self
+    def _linear(self) -> Linear | None:
+        """Its log-likelihood as w · φ(x) + b, if it has that form."""
+        return None
 
     def tables(self) -> Sequence[CountTable]:
         """Its conditional probability tables."""
         return ()
 
-    def density(self, column: Name, x: Floats) -> Floats | None:
-        """p(x | class) of one numeric column, (K, len(x))."""
-        return None
-
-    def estimates(self, column: Name) -> dict[str, Floats]:
-        """What that density was made from, by name, for each class."""
-        return {}
-
     def smoothing_log_likelihood(self) -> float:
         """Σ u log θ: the log-likelihood of the pseudo-counts, had they been observed."""
         return sum(float(xlogy(table.u, table.probability).sum()) for table in self.tables())
-
-    def linear(self) -> Linear | None:
-        """Its score as w · φ(x) + b, if it has that form."""
-        form = self._linear()
-        if form is None or self.powers is None:
-            return form
-        powers = np.resize(self.powers, form.w.shape[1])  # the terms run through the groups in turn
-        return Linear(times(powers, form.w), times(powers, form.offset))
-
-    def _linear(self) -> Linear | None:
-        return None
-
-    def terms(self) -> pd.DataFrame:
-        """The terms of its linear form; see `describe_terms`."""
-        return self.encoder.terms()
-
-    def basis(self, rows: Rows) -> Matrix:
-        """φ(x), rows × terms."""
-        return self.encoder.design(rows)
-
-    def weight_working(self, term: int, k: int) -> str:
-        """LaTeX for one weight of class k, with the numbers put in."""
-        working = self._weight_working(term, k)
-        if self.powers is None or not working:
-            return working
-        return rf"\text{{{self.powers[term % len(self.powers)]:.4g}}} \times \left({working}\right)"
-
-    def _weight_working(self, term: int, k: int) -> str:
-        return ""
 
     def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
         """Cells for rows of these classes."""
         raise InputError(
             message(
-                "cannot-draw",
                 "The model of {column} cannot draw values; choose another family for it.",
                 column=quoted(self.columns[0]),
             )
@@ -222,9 +170,53 @@ class Factor(ABC):
         """A factor of draws × K classes, whose tables are draws from the Dirichlet posterior."""
         return None
 
-    def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
+    def leave_one_out(self, rows: Rows, y: LabelEncoded) -> Floats | None:
         """Each training row's score had it been left out, (K, n); NaN where only refitting can tell."""
         return None
+
+    # Feature weights: each group of columns is raised to a power
+
+    def log_likelihood(self, rows: Rows) -> Floats:
+        """`_log_likelihood`, times the feature weights."""
+        if self.powers is None:
+            return self._log_likelihood(rows)
+        parts = self.weighted_scores(rows)
+        return sum(parts, next(parts))
+
+    def evidence(self, row: Rows) -> list[Contribution]:
+        """`_evidence`, with the feature weights."""
+        if self.powers is None:
+            return self._evidence(row)
+        weights, shared = self.column_weights(), float(self.powers[0])
+        return [line.weighted(weights.get(line.column, shared)) for line in self._evidence(row)]
+
+    def linear(self) -> Linear | None:
+        """`_linear`, times the feature weights."""
+        form = self._linear()
+        return form if form is None or self.powers is None else form.weighted(self.powers)
+
+    def groups(self) -> list[Sequence[Name]]:
+        """Its columns, in the sets that share one feature weight."""
+        return [self.columns]
+
+    def group_scores(self, rows: Rows) -> Iterator[Floats]:
+        """Each group's part of the score, (K, n), before its weight."""
+        yield self._log_likelihood(rows)
+
+    def weighted_scores(self, rows: Rows) -> Iterator[Floats]:
+        """Each group's part of the score, with its weight."""
+        parts = self.group_scores(rows)
+        return parts if self.powers is None else map(times, self.powers, parts)
+
+    def weight_of(self, column: Name) -> float:
+        """One column's feature weight."""
+        return 1.0 if self.powers is None else self.column_weights()[column]
+
+    def column_weights(self) -> dict[Name, float]:
+        """Each column's feature weight."""
+        groups = self.groups()
+        powers = [1.0] * len(groups) if self.powers is None else self.powers.tolist()
+        return {column: power for columns, power in zip(groups, powers, strict=True) for column in columns}
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,6 +224,7 @@ class Counted(Factor):
     """A factor whose statistics are one table of counts."""
 
     counts: Floats
+    options: ClassVar[tuple[str, ...]] = ("alpha",)
 
     @property
     @abstractmethod
@@ -240,25 +233,27 @@ class Counted(Factor):
 
     @cached_property
     def log_table(self) -> Floats:
-        """The logarithms of its probabilities."""
-        return self.logged(self.table.probability)
+        """The logarithms of its probabilities, which it does not keep as well."""
+        return self.logged(posterior_mean(self.table.used, self.table.u))
 
     def smoothing_log_likelihood(self) -> float:
         return float(xlogy(self.table.u, self.table.probability).sum())
 
     def logged(self, p: Floats) -> Floats:
-        """log p, with `zero_probability` in place of each 0."""
-        return np.log(p) if (p > 0).all() else log(np.where(p > 0, p, self.settings.zero_probability))
+        """log p, with `zero_probability` in place of each 0. It overwrites p."""
+        p[~(p > 0)] = self.settings.zero_probability
+        with np.errstate(divide="ignore"):
+            return np.log(p, out=p)
 
-    def left_out(self, column: Name, name: str, why: str, word: str | None = None) -> Evidence:
+    def left_out(self, column: Name, name: str, why: str, word: str | None = None) -> Contribution:
         """A line that counts for nothing."""
-        return Evidence(column, name, np.zeros(len(self.counts)), left_out=why, word=word)
+        return Contribution(column, name, np.zeros(len(self.counts)), left_out=why, word=word)
 
     def parameters(self) -> int:
         return self.counts.size - self.counts[..., 0].size
 
-    def borrowed(self) -> dict[Name, Flags]:
-        return {self.table.feature: self.table.borrowed}
+    def uses_pooled(self) -> dict[Name, Flags]:
+        return {self.table.feature: self.table.uses_pooled}
 
     def tables(self) -> Sequence[CountTable]:
         return [self.table]
@@ -272,11 +267,19 @@ class Counted(Factor):
 class Family:
     """A way to model columns: how they are encoded, and how the encoded rows become a factor."""
 
+    name: Message  # its English is what `families=`, links and model files say
     about: str
     encoders: Callable[[Rows, Sequence[Name], Settings], Sequence[Encoder]]
-    factor: Callable[[Any, Rows, Coded, Settings], Factor]
+    factor: Callable[[Any, Rows, LabelEncoded, Settings], Factor]
     reads: frozenset[str]  # what it can model: "two levels", "levels", "numbers", "counts" or "words"
-    has_levels: bool = False  # whether it counts levels, so that a gap can be one
+    has_levels: bool = False  # whether it counts levels, so that a missing value can be one
+    needs_prior: bool = True  # False if a model of only one such factor is scored without the prior
+    density: type[Factor] | None = None  # the class of its factors, if it puts a density on numbers
+
+    @property
+    def reads_only_numbers(self) -> bool:
+        """Whether it takes each cell as a quantity, and never as a level or a text."""
+        return self.reads <= {"numbers", "counts"}
 
     @property
     def shares_total(self) -> bool:

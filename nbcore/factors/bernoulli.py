@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from nbcore.arrays import Flags, Floats, Ints, Name, ratio, spans
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bags import Bag, Words, learn_bags
 from nbcore.encoders.levels import Levels, Switch
-from nbcore.factors.base import BLANK, Cell, Evidence, Factor, Family, Linear
-from nbcore.factors.categorical import SWITCH_FORMULA, Categorical, each, switch_working
+from nbcore.factors.base import BLANK, Contribution, Factor, Family, Linear, SmoothedCount
+from nbcore.factors.categorical import Categorical, each, yes_no_linear
 from nbcore.factors.multinomial import BagFactor, class_totals
-from nbcore.messages import label, message
-from nbcore.posterior import difference
-from nbcore.rows import Coded, Rows
+from nbcore.messages import message
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, ratio, spans
 
 LISTED_ABSENT = 12  # more absent words than this become one line of a worked solution
 
@@ -27,32 +26,7 @@ LISTED_ABSENT = 12  # more absent words than this become one line of a worked so
 class Presence(BagFactor):
     """Counts are (K, items, 2): the documents without each item, and with it."""
 
-    weight_formula = SWITCH_FORMULA
-
-    @classmethod
-    def count(cls, bag: Bag, rows: Rows, y: Coded, settings: Settings) -> "Presence":
-        """Count each class's rows with and without each item."""
-        ones = class_totals(bag.values(rows), y)
-        documents = y[bag.present(rows)].totals()[:, None]
-        return cls(bag, settings, np.stack([np.maximum(documents - ones, 0), ones], axis=2))
-
-    @cached_property
-    def table(self) -> CountTable:
-        """One table of absent and present for each item."""
-        return CountTable(self.bag.name, [0, 1], self.counts, np.full(2, float(self.settings.alpha)))
-
-    def item_table(self, item: int) -> tuple[CountTable, int]:
-        """The table that holds an item, and its place there."""
-        return CountTable(self.bag.items[item], [0, 1], self.counts[:, [item]], self.table.u), 1
-
-    def item_log(self) -> Floats:
-        """log p(item present | class)."""
-        return self.log_table[:, :, 1]
-
-    def tables(self) -> Sequence[CountTable]:
-        return [self.item_table(item)[0] for item in range(len(self.bag.items))]
-
-    def _scores(self, rows: Rows) -> Floats:
+    def _log_likelihood(self, rows: Rows) -> Floats:
         """Start from every item absent, then swap in those present. Zeros are counted apart, to avoid ∞ − ∞."""
         x = self.bag.values(rows)
 
@@ -65,7 +39,30 @@ class Presence(BagFactor):
             scores[total(zero.astype(float)) > 0] = -np.inf
         return np.where(self.bag.present(rows), scores, 0)
 
-    def _evidence(self, row: Rows) -> list[Evidence]:
+    @cached_property
+    def table(self) -> CountTable:
+        """One table of absent and present for each item."""
+        return CountTable(self.bag.name, [0, 1], self.counts, np.full(2, float(self.settings.alpha)))
+
+    @classmethod
+    def count(cls, bag: Bag, rows: Rows, y: LabelEncoded, settings: Settings) -> "Presence":
+        """Count each class's rows with and without each item."""
+        ones = class_totals(bag.values(rows), y)
+        documents = y[bag.present(rows)].totals()[:, None]
+        return cls(bag, settings, np.stack([np.maximum(documents - ones, 0), ones], axis=2))
+
+    def item_table(self, item: int) -> tuple[CountTable, int]:
+        """The table that holds an item, and its place there."""
+        return CountTable(self.bag.items[item], [0, 1], self.counts[:, [item]], self.table.u), 1
+
+    def item_log(self) -> Floats:
+        """log p(item present | class)."""
+        return self.log_table[:, :, 1]
+
+    def tables(self) -> Sequence[CountTable]:
+        return [self.item_table(item)[0] for item in range(len(self.bag.items))]
+
+    def _evidence(self, row: Rows) -> list[Contribution]:
         bag = self.bag
         if not bag.present(row)[0]:
             return [self.left_out(bag.name, str(bag.name), BLANK)]
@@ -76,38 +73,34 @@ class Presence(BagFactor):
             lines += [self._line(item, 0) for item in absent]
         else:
             if isinstance(bag, Words):
-                name = message("absent-words", "the {n:,} absent words", n=len(absent))
+                name = message("the {n:,} absent words", n=len(absent))
             else:
-                name = message("absent-columns", "the {n:,} absent count columns", n=len(absent))
-            lines.append(Evidence(bag.name, name, self.log_table[:, absent, 0].sum(axis=1)))
+                name = message("the {n:,} absent count columns", n=len(absent))
+            lines.append(Contribution(bag.name, name, self.log_table[:, absent, 0].sum(axis=1)))
         return lines + self.unknown(row)
 
-    def _line(self, item: int, value: int) -> Evidence:
+    def _line(self, item: int, value: int) -> Contribution:
         word = str(self.bag.items[item])
-        if value:
-            name = message("word-present", "{word} (present)", word=word)
-        else:
-            name = message("word-absent", "{word} (absent)", word=word)
-        return Evidence(
+        name = message("{word} (present)", word=word) if value else message("{word} (absent)", word=word)
+        return Contribution(
             self.bag.name,
             name,
             self.log_table[:, item, value],
-            Cell.of(self.table, item, value),
+            SmoothedCount.of(self.table, item, value),
             word=word if value else None,
         )
 
     def _linear(self) -> Linear:
-        return Linear(difference(self.log_table[..., 1], self.log_table[..., 0]), self.log_table[..., 0])
-
-    def _weight_working(self, term: int, k: int) -> str:
-        return switch_working(self.table, k, term)
+        return yes_no_linear(self)
 
     def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
         p = self.table.probability[..., 1]
         parts = [sparse.csr_array(rng.random(p[y[s]].shape) < p[y[s]]) for s in spans(len(y), p.shape[1])]
         return self.bag.decode(sparse.vstack(parts, format="csr").astype(int), rng)
 
-    def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
+    # Fast path: subtracting a row from the counts equals fitting without it
+
+    def leave_one_out(self, rows: Rows, y: LabelEncoded) -> Floats | None:
         if (dropped := self.bag.dropped_without(rows)) is None:
             return None
         x = self.bag.values(rows).tocoo()
@@ -136,12 +129,13 @@ def _encoders(rows: Rows, columns: Sequence[Name], settings: Settings) -> list[L
     return [*each(Switch)(rows, switches, settings), *learn_bags(rows, bagged, settings, binary=True)]
 
 
-def _factor(encoder: Any, rows: Rows, y: Coded, settings: Settings) -> Factor:
+def _factor(encoder: Any, rows: Rows, y: LabelEncoded, settings: Settings) -> Factor:
     return (Presence if isinstance(encoder, Bag) else Categorical).count(encoder, rows, y, settings)
 
 
 BERNOULLI = Family(
-    label("Yes or no. For text: whether each word is present, so absent words count too."),
+    message("bernoulli"),
+    message("Yes or no. For text: whether each word is present, so absent words count too."),
     _encoders,
     _factor,
     frozenset({"two levels", "words"}),

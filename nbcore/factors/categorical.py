@@ -1,23 +1,23 @@
 """One table a column: p_ks = (count + α) / (present + Sα). Bernoulli and binned columns differ only in encoding."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Ints, Name, choose, ratio
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bins import Bins
 from nbcore.encoders.levels import Levels, Switch
-from nbcore.factors.base import BLANK, UNSEEN, Cell, Counted, Evidence, Family, Linear
-from nbcore.limits import check_pair
-from nbcore.messages import label
+from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Factor, Family, Linear, SmoothedCount
+from nbcore.messages import message
 from nbcore.posterior import difference
-from nbcore.rows import Coded, Rows
 from nbcore.settings import MDL, Settings
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, choose, ratio
+from nbcore.utils.limits import check_pair
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +32,8 @@ class Categorical(Counted):
     encoder: Levels
     parent: Levels | None = None  # only inside a tree, which does the scoring
 
-    @classmethod
-    def count(
-        cls, encoder: Levels, rows: Rows, y: Coded, settings: Settings, parent: Levels | None = None
-    ) -> "Categorical":
-        """Add up the rows' weights by class, parent's level and level."""
-        # Gaps have code −1, so they fall into an extra first slot on each axis, which is cut off.
-        shape = len(y.values), len(parent.values) + 1 if parent else 1, len(encoder.values) + 1
-        if parent:
-            check_pair(shape[0], [parent.column, encoder.column], [shape[1] - 1, shape[2] - 1], "tan")
-        cells = encoder.codes(rows)
-        cells += y.codes * np.int32(shape[1] * shape[2]) + 1
-        if parent:
-            cells += (parent.codes(rows) + 1) * shape[2]
-        counts = np.bincount(cells, y.weights, np.prod(shape)).reshape(shape)
-        return cls(encoder, settings, counts[:, bool(parent) :, 1:].astype(float), parent)
+    def _log_likelihood(self, rows: Rows) -> Floats:
+        return with_missing_slot(self.log_table[:, 0]).take(self.encoder.codes(rows), axis=1)
 
     @cached_property
     def table(self) -> CountTable:
@@ -58,46 +45,50 @@ class Categorical(Counted):
             return CountTable(levels.column, levels.values, self.counts, u, parent.column, parent.values)
         return CountTable(levels.column, levels.values, self.counts, u)
 
-    def _scores(self, rows: Rows) -> Floats:
-        return with_gap_slot(self.log_table[:, 0]).take(self.encoder.codes(rows), axis=1)
+    @classmethod
+    def count(
+        cls, encoder: Levels, rows: Rows, y: LabelEncoded, settings: Settings, parent: Levels | None = None
+    ) -> "Categorical":
+        """Add up the rows' weights by class, parent's level and level."""
+        # Missing values have code −1, so they fall into an extra first slot on each axis, which is cut off.
+        shape = len(y.values), len(parent.values) + 1 if parent else 1, len(encoder.values) + 1
+        if parent:
+            check_pair(shape[0], [parent.column, encoder.column], [shape[1] - 1, shape[2] - 1], "tan")
+        cells = encoder.codes(rows)
+        cells += y.codes * np.int32(shape[1] * shape[2]) + 1
+        if parent:
+            cells += (parent.codes(rows) + 1) * shape[2]
+        counts = np.bincount(cells, y.weights, np.prod(shape)).reshape(shape)
+        return cls(encoder, settings, counts[:, bool(parent) :, 1:].astype(float), parent)
 
-    def evidence(self, row: Rows, given: int = 0) -> list[Evidence]:
+    def evidence(self, row: Rows, given: int = 0) -> list[Contribution]:
         """`given` is the parent's level, if it has a parent."""
         return self._evidence(row, given) if self.parent else super().evidence(row)
 
-    def _evidence(self, row: Rows, given: int = 0) -> list[Evidence]:
+    def _evidence(self, row: Rows, given: int = 0) -> list[Contribution]:
         column, code = self.encoder.column, int(self.encoder.codes(row)[0])
         if code < 0:
             cell = row.series(column).iloc[0]
             name, why = (str(column), BLANK) if pd.isna(cell) else (f"{column} = {cell}", UNSEEN)
             return [self.left_out(column, name, why)]
         name = self.encoder.label(code) + (f" | {self.parent.label(given)}" if self.parent else "")
-        return [Evidence(column, name, self.log_table[:, given, code], Cell.of(self.table, given, code))]
-
-    @property
-    def weight_formula(self) -> str:  # type: ignore[override]
-        """Its w, in LaTeX."""
-        return SWITCH_FORMULA if isinstance(self.encoder, Switch) else r"w_{kis} = \log p_{kis}"
+        return [Contribution(column, name, self.log_table[:, given, code], SmoothedCount.of(self.table, given, code))]
 
     def _linear(self) -> Linear:
-        table = self.log_table[:, 0]
         if isinstance(self.encoder, Switch):
-            return Linear(difference(table[:, 1:], table[:, :1]), table[:, :1])
-        return Linear(table, np.zeros_like(table))
+            return yes_no_linear(self)
+        return log_linear(self)
 
-    def _weight_working(self, term: int, k: int) -> str:
-        if isinstance(self.encoder, Switch):
-            return switch_working(self.table, k, 0)
-        return rf"\log {fraction(self.table, k, 0, term)}"
+    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
+        return {self.encoder.column: self.encoder.decode(self.draw_codes(y, 0, rng), rng)}
 
     def draw_codes(self, y: Ints, given: Ints | int, rng: np.random.Generator) -> Ints:
         """A random level for each of these classes."""
         return choose(self.table.probability[y, given], rng)
 
-    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
-        return {self.encoder.column: self.encoder.decode(self.draw_codes(y, 0, rng), rng)}
+    # Fast path: subtracting a row from the counts equals fitting without it
 
-    def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
+    def leave_one_out(self, rows: Rows, y: LabelEncoded) -> Floats | None:
         if not isinstance(self.encoder, Bins):
             return self._subtracted(self.encoder.codes(rows), y)
         if self.settings.bins_of(self.encoder.column) == MDL:
@@ -108,7 +99,7 @@ class Categorical(Counted):
             scores[:, group] = recounted._subtracted(bins.codes(rows)[group], y[group]) if bins.values else np.nan
         return scores
 
-    def _subtracted(self, codes: Ints, y: Coded) -> Floats:
+    def _subtracted(self, codes: Ints, y: LabelEncoded) -> Floats:
         """Take each row from its own class's counts. A class with none left uses all classes' counts."""
         counts, u, pooled = self.counts[:, 0], self.table.u, self.counts.sum(axis=(0, 1))
         borrowed = ratio(pooled - 1 + u, pooled.sum() - 1 + u.sum())
@@ -120,28 +111,68 @@ class Categorical(Counted):
             table[:, :, pooled == 1] = 0
         if pooled.sum() == 1:
             table[:] = np.nan
-        table = with_gap_slot(table)
+        table = with_missing_slot(table)
         scores = table[:, 0].take(codes, axis=1)
         scores[y.codes, np.arange(len(y))] = table[y.codes, 1, codes]
         return scores
 
 
-def with_gap_slot(table: Floats) -> Floats:
-    """Code −1 picks the last entry, so a 0 there leaves gaps out."""
+@dataclass(frozen=True, eq=False)
+class Joined(Factor):
+    """Columns of levels that are scored together, so that a missing value in one changes what the others say."""
+
+    nodes: list[Categorical]
+    options = ("alpha",)
+
+    @property
+    def columns(self) -> Sequence[Name]:
+        return [node.encoder.column for node in self.nodes]
+
+    def part(self, column: Name) -> Categorical:
+        return self.nodes[self.columns.index(column)]
+
+    def tables(self) -> Sequence[CountTable]:
+        return [node.table for node in self.nodes]
+
+    def smoothed(self, settings: Settings) -> Self:
+        return replace(self, settings=settings, nodes=[node.smoothed(settings) for node in self.nodes])
+
+    def uses_pooled(self) -> dict[Name, Flags]:
+        return {table.feature: table.uses_pooled for table in self.tables()}
+
+
+def with_missing_slot(table: Floats) -> Floats:
+    """Code −1 picks the last entry, so a 0 there leaves missing values out."""
     return np.concatenate([table, np.zeros((*table.shape[:-1], 1))], axis=-1)
-
-
-SWITCH_FORMULA = r"w_{ki} = \log\frac{p_{ki}}{1 - p_{ki}}, \quad b_k \mathrel{+}= \log(1 - p_{ki})"
 
 
 def fraction(table: CountTable, k: int, given: int, value: int) -> str:
     """LaTeX for one smoothed probability, from its counts."""
-    cell = Cell.of(table, given, value)
+    cell = SmoothedCount.of(table, given, value)
     return rf"\frac{{{cell.count[k]:.10g} + {cell.u:g}}}{{{cell.total[k]:.10g} + {cell.u_total:g}}}"
 
 
-def switch_working(table: CountTable, k: int, given: int) -> str:
-    return rf"\log {fraction(table, k, given, 1)} - \log {fraction(table, k, given, 0)}"
+def log_linear(factor: Counted) -> Linear:
+    """The linear form of one table of levels or words: each weight is a log probability."""
+
+    def working(term: int, k: int) -> str:
+        return rf"\log {fraction(factor.table, k, 0, term)}"
+
+    w, index = factor.log_table[:, 0], "ki" if factor.bag else "kis"
+    return Linear(
+        w, np.zeros_like(w), factor.encoder, rf"w_{{{index}}} = \log p_{{{index}}}, \quad b_{{ki}} = 0", working
+    )
+
+
+def yes_no_linear(factor: Counted) -> Linear:
+    """The linear form of tables of no and yes: each weight is a log-odds, and the noes go into b."""
+
+    def working(term: int, k: int) -> str:
+        return rf"\log {fraction(factor.table, k, term, 1)} - \log {fraction(factor.table, k, term, 0)}"
+
+    no, yes = factor.log_table[..., 0], factor.log_table[..., 1]
+    formula = r"w_{ki} = \log\frac{p_{ki}}{1 - p_{ki}}, \quad b_{ki} = \log(1 - p_{ki})"
+    return Linear(difference(yes, no), no, factor.encoder, formula, working)
 
 
 def each(kind: type[Levels]) -> Callable[[Rows, Sequence[Name], Settings], list[Levels]]:
@@ -150,14 +181,16 @@ def each(kind: type[Levels]) -> Callable[[Rows, Sequence[Name], Settings], list[
 
 
 CATEGORICAL = Family(
-    label("A probability for each level."),
+    message("categorical"),
+    message("A probability for each level."),
     each(Levels),
     Categorical.count,
     frozenset({"levels", "numbers", "counts"}),
     has_levels=True,
 )
 BINNED = Family(
-    label("Numbers cut into bins of equal counts, then treated as levels."),
+    message("binned"),
+    message("Numbers cut into bins of equal counts, then treated as levels."),
     each(Bins),
     Categorical.count,
     frozenset({"numbers", "counts"}),

@@ -1,4 +1,4 @@
-"""A normal density for each column and class, with variances of its own or one that the classes share."""
+"""A normal density: p(x | k) = N(x; μ_k, σ_k²), with a variance for each class or one that they share."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,19 +6,25 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from nbcore.arrays import FAR, Flags, Floats, Ints, Matrix, Name, indicators, ratio, standardised
-from nbcore.encoders.base import describe_terms
-from nbcore.encoders.numbers import Numbers
+from nbcore.coded.rows import MAX_STACKED_CELLS, WIDE, LabelEncoded, Rows
+from nbcore.encoders.numbers import Numbers, WithSquares
 from nbcore.errors import InputError
-from nbcore.factors.base import Family, Linear
-from nbcore.factors.numeric import Numeric
-from nbcore.messages import label, message, quoted
-from nbcore.rows import MOST_STACKED, WIDE, Coded, Rows
+from nbcore.factors.base import Linear
+from nbcore.factors.numeric import Numeric, density_family
+from nbcore.messages import message, quoted
 from nbcore.settings import Settings
+from nbcore.utils.arrays import FAR, Flags, Floats, Ints, Name, indicators, ratio, standardised
 
 LOG_2PI = np.log(2 * np.pi)
+W_FORMULA = r"w_{ki} = \frac{\mu_{ki}}{\sigma_{ki}^2}"
+SQUARE_FORMULA = r"w_{ki}^{(x^2)} = -\frac{1}{2\sigma_{ki}^2}"
+B_FORMULA = r"b_{ki} = \log \mathcal{N}(0; \mu_{ki}, \sigma_{ki}^2)"
+
+
+def _log_normal(z: Floats | float, centre: Floats, variance: Floats) -> Floats:
+    """log N(z; centre, variance)."""
+    return -0.5 * ((z - centre) ** 2 / variance + np.log(variance) + LOG_2PI)
 
 
 class Pooled(NamedTuple):
@@ -32,8 +38,9 @@ class Pooled(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Gaussian(Numeric):
-    """Works on z = (x − the column's mean) / its range, so that neither origin nor unit costs precision.
+    """Each class's mean and variance, of z = (x − the column's mean) / its range, so that no unit costs precision.
 
+    >>> import pandas as pd
     >>> from nbcore import NaiveBayes
     >>> factor = NaiveBayes().fit(pd.DataFrame({"x": [1, 3, 10, 14]}), list("aabb")).factor_of("x")
     >>> factor.mean.round(9).tolist(), factor.sd.round(9).tolist()
@@ -42,34 +49,28 @@ class Gaussian(Numeric):
 
     centre: Floats  # (K, columns): the mean of z
     scatter: Floats  # (K, columns): Σ (z − centre)²
-    has_variance = True
+    options = ("shared_variance", "ddof", "var_floor", "var_smoothing")
+
+    def log_density(self, i: int, x: Floats) -> Floats:
+        z = standardised(x, self.encoder.mean[i], self.unit[i])
+        return _log_normal(z, self.centre[:, [i]], self.variance[:, [i]]) - np.log(self.unit[i])
 
     @classmethod
-    def count(cls, encoder: Numbers, rows: Rows, y: Coded, settings: Settings) -> "Gaussian":
-        """z is centred already, so one pass is enough unless a class is far narrower than its distance from 0."""
-        present, centre, square = _moments(encoder, rows, y)
-        step = centre
-        if (centre**2 > 0.999 * square).any():
-            _, step, square = _moments(encoder, rows, y, about=centre)
-            centre = centre + step
+    def count(cls, encoder: Numbers, rows: Rows, y: LabelEncoded, settings: Settings) -> "Gaussian":
+        """Add up each class's values and their squares."""
+        present, centre, variance = _mean_and_variance(encoder, rows, y)
         centre = np.where(present > 0, centre, _overall(present, centre))
-        return cls(encoder, settings, present, centre, present * np.maximum(square - step**2, 0))
-
-    @property
-    def unit(self) -> Floats:
-        """The scale in which each column is computed."""
-        return self.encoder.unit
+        return cls(encoder, settings, present, centre, present * variance)
 
     @cached_property
-    def total_scatter(self) -> Floats:
-        """The sum of squares about the mean of all classes."""
-        return (self.scatter + self.present * (self.centre - _overall(self.present, self.centre)) ** 2).sum(axis=0)
+    def mean(self) -> Floats:
+        """μ, in the columns' own units."""
+        return self.encoder.mean + self.centre * self.unit
 
     @cached_property
-    def pooled(self) -> Pooled:
-        """The statistics of all classes together."""
-        freedom = np.maximum(self.present - self.settings.ddof, 0).sum(axis=0)
-        return Pooled(self.present.sum(axis=0), self.total_scatter, self.scatter.sum(axis=0), freedom)
+    def sd(self) -> Floats:
+        """σ, in the columns' own units."""
+        return np.sqrt(self.variance) * self.unit
 
     @cached_property
     def variance(self) -> Floats:
@@ -93,21 +94,26 @@ class Gaussian(Numeric):
         return variance
 
     @cached_property
-    def mean(self) -> Floats:
-        """μ, in the columns' own units."""
-        return self.encoder.mean + self.centre * self.unit
+    def pooled(self) -> Pooled:
+        """The statistics of all classes together."""
+        freedom = np.maximum(self.present - self.settings.ddof, 0).sum(axis=0)
+        return Pooled(self.present.sum(axis=0), self.total_scatter, self.scatter.sum(axis=0), freedom)
 
     @cached_property
-    def sd(self) -> Floats:
-        """σ, in the columns' own units."""
-        return np.sqrt(self.variance) * self.unit
+    def total_scatter(self) -> Floats:
+        """The sum of squares about the mean of all classes."""
+        return (self.scatter + self.present * (self.centre - _overall(self.present, self.centre)) ** 2).sum(axis=0)
+
+    @property
+    def unit(self) -> Floats:
+        """The scale in which each column is computed."""
+        return self.encoder.unit
 
     def check(self, classes: Sequence[Any]) -> None:
         narrow = np.argwhere(self.variance < 1e-28)
         if len(narrow):
             k, i = narrow[0]
             infinite = message(
-                "no-spread",
                 "Column {column} has no spread in class {name}, so its density is infinite. "
                 "Raise the variance floor above 0.",
                 column=quoted(self.columns[i]),
@@ -115,66 +121,22 @@ class Gaussian(Numeric):
             )
             raise InputError(infinite, "var_floor")
 
-    def log_density(self, i: int, x: Floats) -> Floats:
-        z = standardised(x, self.encoder.mean[i], self.unit[i])
-        return _log_normal(z, self.centre[:, [i]], self.variance[:, [i]]) - np.log(self.unit[i])
+    def parameters(self) -> int:
+        return self.centre.size + (len(self.columns) if self.settings.shared_variance else self.centre.size)
 
     def formula(self, i: int, k: int, x: float) -> str:
         return f"N({x:.6g}; {self.mean[k, i]:.5g}, {self.sd[k, i]:.4g}²)"
 
-    def _scores(self, rows: Rows) -> Floats:
-        """The floor bounds what cancels in the expanded square."""
-        return super()._scores(rows) if self.variance.min() < 1e-8 else self._expanded(rows, 1.0)
-
-    def _expanded(self, rows: Rows, powers: Floats | float) -> Floats:
-        """The square expanded, so that a block is two matrix products."""
-        slope = powers * self.centre / self.variance
-        curve = powers * -0.5 / self.variance
-        offset = powers * (_log_normal(0, self.centre, self.variance) - np.log(self.unit))
-        scores = np.empty((len(slope), len(rows)))
-        for span, z, gaps in _standard_blocks(self.encoder, rows):
-            constant = offset.sum(axis=1, keepdims=True) if gaps is None else offset @ ~gaps
-            block = slope @ z
-            block += curve @ np.square(z, out=z)
-            np.add(block, constant, out=scores[:, span])
-        return scores
-
-    def group_scores(self, rows: Rows) -> Iterator[Floats]:
-        """A wide table's columns are scored together, if there is room."""
-        together = len(self.columns) >= WIDE and self.present.size * len(rows) <= MOST_STACKED
-        return iter(self._column_scores(rows)) if together else super().group_scores(rows)
-
-    def _column_scores(self, rows: Rows) -> Floats:
-        scores = np.empty((len(self.columns), len(self.present), len(rows)))
-        for span, z, gaps in _standard_blocks(self.encoder, rows, len(self.present)):
-            block = _log_normal(z[:, None], self.centre.T[..., None], self.variance.T[..., None])
-            block -= np.log(self.unit)[:, None, None]
-            scores[..., span] = block if gaps is None else np.where(gaps[:, None], 0, block)
-        return scores
-
-    def scores(self, rows: Rows) -> Floats:
-        """The matrix products take the feature weights too."""
-        if self.powers is None or self.variance.min() < 1e-8:
-            return super().scores(rows)
-        return self._expanded(rows, self.powers)
-
-    def parameters(self) -> int:
-        return self.centre.size + (len(self.columns) if self.settings.shared_variance else self.centre.size)
-
     def estimates(self, column: Name) -> dict[str, Floats]:
         i = self.encoder.columns.index(column)
         return {
-            label("rows"): self.present[:, i],
-            label("mean"): self.mean[:, i],
-            label("standard deviation"): self.sd[:, i],
+            message("rows"): self.present[:, i],
+            message("mean"): self.mean[:, i],
+            message("standard deviation"): self.sd[:, i],
         }
 
-    @property
-    def weight_formula(self) -> str:  # type: ignore[override]
-        """Its w and b, in LaTeX."""
-        square = "" if self.settings.shared_variance else r"\quad w_{ki}^{(x^2)} = -\frac{1}{2\sigma_{ki}^2},"
-        offset = r"b_k \mathrel{-}= \frac{\mu_{ki}^2}{2\sigma_{ki}^2} + \log\sqrt{2\pi}\sigma_{ki}"
-        return rf"w_{{ki}} = \frac{{\mu_{{ki}}}}{{\sigma_{{ki}}^2}}, {square} \quad {offset}"
+    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
+        return dict(zip(self.columns, rng.normal(self.mean[y], self.sd[y]).T, strict=True))
 
     @np.errstate(over="ignore")
     def _linear(self) -> Linear:
@@ -182,18 +144,11 @@ class Gaussian(Numeric):
         w = self.mean / self.sd / self.sd
         offset = -0.5 * (self.mean / self.sd) ** 2 - np.log(self.sd) - LOG_2PI / 2
         if self.settings.shared_variance:
-            return Linear(w, offset)
-        return Linear(np.hstack([w, -0.5 / self.sd / self.sd]), np.hstack([offset, np.zeros_like(offset)]))
-
-    def terms(self) -> pd.DataFrame:
-        squares = [f"{name}²" for name in self.columns]
-        extra = [] if self.settings.shared_variance else [describe_terms(self.columns, squares, squares, "square")]
-        return pd.concat([self.encoder.terms(), *extra])
-
-    @np.errstate(over="ignore")
-    def basis(self, rows: Rows) -> Matrix:
-        x = self.encoder.design(rows)
-        return x if self.settings.shared_variance else np.hstack([x, x**2])
+            return Linear(w, offset, self.encoder, rf"{W_FORMULA}, \quad {B_FORMULA}", self._weight_working)
+        w = np.hstack([w, -0.5 / self.sd / self.sd])
+        offset = np.hstack([offset, np.zeros_like(offset)])
+        formula = rf"{W_FORMULA}, \quad {SQUARE_FORMULA}, \quad {B_FORMULA}"
+        return Linear(w, offset, WithSquares(self.encoder), formula, self._weight_working)
 
     def _weight_working(self, term: int, k: int) -> str:
         square, i = divmod(term, len(self.columns))
@@ -204,19 +159,54 @@ class Gaussian(Numeric):
             else rf"\frac{{\text{{{self.mean[k, i]:.5g}}}}}{{{variance}}}"
         )
 
-    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
-        return dict(zip(self.columns, rng.normal(self.mean[y], self.sd[y]).T, strict=True))
+    # Fast paths, which give what `log_density` and fitting again would
 
-    def leave_one_out(self, rows: Rows, y: Coded) -> Floats:
+    def _log_likelihood(self, rows: Rows) -> Floats:
+        """In the expanded square a tiny variance would magnify rounding, so it takes the plain way."""
+        return super()._log_likelihood(rows) if self.variance.min() < 1e-8 else self._expanded(rows, 1.0)
+
+    def log_likelihood(self, rows: Rows) -> Floats:
+        """The matrix products take the feature weights too."""
+        if self.powers is None or self.variance.min() < 1e-8:
+            return super().log_likelihood(rows)
+        return self._expanded(rows, self.powers)
+
+    def _expanded(self, rows: Rows, powers: Floats | float) -> Floats:
+        """The square expanded, so that a block is two matrix products."""
+        slope = powers * self.centre / self.variance
+        curve = powers * -0.5 / self.variance
+        offset = powers * (_log_normal(0, self.centre, self.variance) - np.log(self.unit))
+        scores = np.empty((len(slope), len(rows)))
+        for span, z, missing in _standard_blocks(self.encoder, rows):
+            constant = offset.sum(axis=1, keepdims=True) if missing is None else offset @ ~missing
+            block = slope @ z
+            block += curve @ np.square(z, out=z)
+            np.add(block, constant, out=scores[:, span])
+        return scores
+
+    def group_scores(self, rows: Rows) -> Iterator[Floats]:
+        """A wide table's columns are scored together, if there is room."""
+        together = len(self.columns) >= WIDE and self.present.size * len(rows) <= MAX_STACKED_CELLS
+        return iter(self._column_scores(rows)) if together else super().group_scores(rows)
+
+    def _column_scores(self, rows: Rows) -> Floats:
+        scores = np.empty((len(self.columns), len(self.present), len(rows)))
+        for span, z, missing in _standard_blocks(self.encoder, rows, len(self.present)):
+            block = _log_normal(z[:, None], self.centre.T[..., None], self.variance.T[..., None])
+            block -= np.log(self.unit)[:, None, None]
+            scores[..., span] = block if missing is None else np.where(missing[:, None], 0, block)
+        return scores
+
+    def leave_one_out(self, rows: Rows, y: LabelEncoded) -> Floats:
         """Take each row out of its class's mean and scatter, and out of the column's variance, which sets the floor."""
         scores = np.empty((len(self.present), len(rows)))
-        for span, z, gaps in _standard_blocks(self.encoder, rows, 4 * len(scores)):
-            has = np.ones_like(z) if gaps is None else np.where(gaps, 0.0, 1.0)
+        for span, z, missing in _standard_blocks(self.encoder, rows, 4 * len(scores)):
+            has = np.ones_like(z) if missing is None else np.where(missing, 0.0, 1.0)
             scores[:, span] = self._subtracted(z.T, has.T, y.codes[span])
         return scores
 
     def _subtracted(self, z: Floats, has: Floats, k: Ints) -> Floats:
-        """For a block of (rows, columns), with 0 and has = 0 in its gaps, whose rows are of the classes k."""
+        """For a block of (rows, columns), with 0 and has = 0 in its missing values, whose rows are of the classes k."""
         n, left, step = self.pooled.n - has, self.present[k] - has, (z - self.centre[k]) * has
         drop = step**2 * (1 + ratio(1, left))
         total = self.total_scatter - z**2 * (1 + 1 / n)
@@ -238,21 +228,33 @@ def _overall(present: Floats, centre: Floats) -> Floats:
     return ratio((present * centre).sum(axis=0), present.sum(axis=0))
 
 
-def _moments(encoder: Numbers, rows: Rows, y: Coded, about: Floats | None = None) -> tuple[Floats, Floats, Floats]:
+def _mean_and_variance(encoder: Numbers, rows: Rows, y: LabelEncoded) -> tuple[Floats, Floats, Floats]:
+    """Each class's number of values, and the mean and variance of their z: (K, columns) each."""
+    present, mean, square = _moments(encoder, rows, y)
+    if not (mean**2 > 0.999 * square).any():
+        return present, mean, np.maximum(square - mean**2, 0)
+    # In a class that is far narrower than its distance from 0 that difference cancels, so measure again from its mean.
+    _, step, square = _moments(encoder, rows, y, about=mean)
+    return present, mean + step, np.maximum(square - step**2, 0)
+
+
+def _moments(
+    encoder: Numbers, rows: Rows, y: LabelEncoded, about: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     """Each class's number of values, mean z and mean z², measured from 0 or `about`: (K, columns) each."""
     present, sums, squares = np.zeros((3, len(y.values), len(encoder.columns)))
-    for span, z, gaps in _standard_blocks(encoder, rows, encoder.depth_for(len(y.values))):
+    for span, z, missing in _standard_blocks(encoder, rows, encoder.depth_for(len(y.values))):
         member = indicators(y.codes[span], len(y.values), y[span].weights)
         if about is not None:
-            z -= about.T[:, y.codes[span]] if gaps is None else about.T[:, y.codes[span]] * ~gaps
-        present += member.sum(axis=1, keepdims=True) if gaps is None else member @ ~gaps.T
+            z -= about.T[:, y.codes[span]] if missing is None else about.T[:, y.codes[span]] * ~missing
+        present += member.sum(axis=1, keepdims=True) if missing is None else member @ ~missing.T
         sums += member @ z.T
         squares += member @ np.square(z, out=z).T
     return present, ratio(sums, present), ratio(squares, present)
 
 
 def _standard_blocks(encoder: Numbers, rows: Rows, depth: int = 1) -> Iterator[tuple[slice, Floats, Flags | None]]:
-    """Blocks of z, (columns, rows), with 0 in the gaps, and where those are if there are any."""
+    """Blocks of z, (columns, rows), with 0 in the missing values, and where those are if there are any."""
     scale = 1 / encoder.unit[:, None]
     for span, z in encoder.blocks(rows, depth, encoder.mean):
         with np.errstate(over="ignore", invalid="ignore"):
@@ -262,17 +264,8 @@ def _standard_blocks(encoder: Numbers, rows: Rows, depth: int = 1) -> Iterator[t
             yield span, z, None
         else:
             encoder.check(rows)
-            gaps = np.isnan(z)
-            yield span, np.where(gaps, 0, z.clip(-FAR, FAR)), gaps
+            missing = np.isnan(z)
+            yield span, np.where(missing, 0, z.clip(-FAR, FAR)), missing
 
 
-def _log_normal(z: Floats | float, centre: Floats, variance: Floats) -> Floats:
-    return -0.5 * ((z - centre) ** 2 / variance + np.log(variance) + LOG_2PI)
-
-
-GAUSSIAN = Family(
-    label("A bell curve for each class."),
-    lambda rows, columns, settings: Numbers.learn(rows, columns),
-    Gaussian.count,
-    frozenset({"numbers", "counts"}),
-)
+GAUSSIAN = density_family(Gaussian, message("gaussian"), message("A bell curve for each class."))

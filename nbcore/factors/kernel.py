@@ -1,17 +1,16 @@
-"""A Gaussian kernel density for each column and class, with Silverman's bandwidth."""
+"""A kernel density: p(x | k) = the mean of N(x; x_n, h²) over the class's values, with Silverman's bandwidth h."""
 
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from nbcore.arrays import Floats, Ints, Name, quantiles, spans, standardised
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.numbers import Numbers
-from nbcore.factors.base import Family
-from nbcore.factors.numeric import Numeric
-from nbcore.messages import label, message
-from nbcore.rows import Coded, Rows
+from nbcore.factors.numeric import Numeric, SortedColumn, density_family
+from nbcore.messages import message
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Floats, Ints, Name, quantiles, spans, standardised
 
 EXACT_VALUES = 2000  # a column with more distinct values than this is smoothed on a lattice
 LEAST_SPREAD = 0.001**0.5  # of a class, as a share of its column's, so that no bump is infinitely sharp
@@ -63,6 +62,59 @@ class Bumps:
         return values - np.log(self.bandwidth * np.sqrt(2 * np.pi))
 
 
+@dataclass(frozen=True, eq=False)
+class Kernel(Numeric):
+    """The training values themselves, as bumps."""
+
+    bumps: list[list[Bumps]]  # by column, then class
+
+    def log_density(self, i: int, x: Floats) -> Floats:
+        return np.array([bumps.log_density(x) for bumps in self.bumps[i]])
+
+    @classmethod
+    def count(cls, encoder: Numbers, rows: Rows, y: LabelEncoded, settings: Settings) -> "Kernel":
+        """Place each class's bumps."""
+        present, bumps = [], []
+        for name, mean, unit in zip(encoder.columns, encoder.mean, encoder.unit, strict=True):
+            column = SortedColumn.of(rows, name, y)
+            present.append(column.y.totals())
+            distinct = len(np.unique(column.x))
+            if distinct < 2:  # before EM's first step: the column says nothing
+                bumps.append([Bumps(mean, unit, np.zeros(1), np.ones(1), False)] * len(y.values))
+                continue
+            least_sd = LEAST_SPREAD * _sd(column.x, column.weights, ddof=0)
+            bumps.append(
+                [Bumps.over(x, weights, least_sd, distinct > EXACT_VALUES) for x, weights in column.by_class()]
+            )
+        return cls(encoder, settings, np.array(present, dtype=float).T, bumps)
+
+    def formula(self, i: int, k: int, x: float) -> str:
+        return message(
+            "mean of {rows:,.0f} bumps of width {width:.3g}",
+            rows=float(self.present[k, i]),
+            width=float(self.bumps[i][k].bandwidth),
+        )
+
+    def parameters(self) -> int:
+        """It keeps every value."""
+        return int(self.present.sum())
+
+    def estimates(self, column: Name) -> dict[str, Floats]:
+        i = self.encoder.columns.index(column)
+        return {
+            message("rows"): self.present[:, i],
+            message("bandwidth"): np.array([bumps.bandwidth for bumps in self.bumps[i]]),
+        }
+
+    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
+        cells = rng.normal(size=(len(self.bumps), len(y)))
+        for column, by_class in zip(cells, self.bumps, strict=True):
+            for k, bumps in enumerate(by_class):
+                centres = rng.choice(bumps.centres, np.count_nonzero(y == k), p=bumps.weights)
+                column[y == k] = bumps.origin + bumps.bandwidth * (centres + column[y == k])
+        return dict(zip(self.columns, cells, strict=True))
+
+
 def _sd(x: Floats, weights: Floats, ddof: int) -> float:
     """In units of the range, so that no square overflows or vanishes."""
     unit = np.ptp(x)
@@ -81,65 +133,6 @@ def _lattice(z: Floats) -> tuple[Floats, Ints, Ints, Floats]:
     return points / STEPS, below, below + 1, z * STEPS - floor
 
 
-@dataclass(frozen=True, eq=False)
-class Kernel(Numeric):
-    """The training values themselves, as bumps."""
-
-    bumps: list[list[Bumps]]  # by column, then class
-
-    @classmethod
-    def count(cls, encoder: Numbers, rows: Rows, y: Coded, settings: Settings) -> "Kernel":
-        """Place each class's bumps."""
-        present, bumps = [], []
-        weights = np.ones(len(y)) if y.weights is None else y.weights
-        for name, mean, unit in zip(encoder.columns, encoder.mean, encoder.unit, strict=True):
-            x = rows.numbers(name).astype(float)
-            order = np.argsort(x)
-            order = order[~np.isnan(x[order]) & (weights[order] > 0)]
-            present.append(y[order].totals())
-            if not len(order) or x[order[0]] == x[order[-1]]:  # before EM's first step: the column says nothing
-                bumps.append([Bumps(mean, unit, np.zeros(1), np.ones(1), False)] * len(y.values))
-                continue
-            least_sd = LEAST_SPREAD * _sd(x[order], weights[order], ddof=0)
-            many = len(np.unique(x[order])) > EXACT_VALUES
-            groups = [order[y.codes[order] == k] if size else order for k, size in enumerate(present[-1])]
-            bumps.append([Bumps.over(x[group], weights[group], least_sd, many) for group in groups])
-        return cls(encoder, settings, np.array(present, dtype=float).T, bumps)
-
-    def log_density(self, i: int, x: Floats) -> Floats:
-        return np.array([bumps.log_density(x) for bumps in self.bumps[i]])
-
-    def formula(self, i: int, k: int, x: float) -> str:
-        return message(
-            "kernel-source",
-            "mean of {rows:,.0f} bumps of width {width:.3g}",
-            rows=float(self.present[k, i]),
-            width=float(self.bumps[i][k].bandwidth),
-        )
-
-    def parameters(self) -> int:
-        """It keeps every value."""
-        return int(self.present.sum())
-
-    def estimates(self, column: Name) -> dict[str, Floats]:
-        i = self.encoder.columns.index(column)
-        return {
-            label("rows"): self.present[:, i],
-            label("bandwidth"): np.array([bumps.bandwidth for bumps in self.bumps[i]]),
-        }
-
-    def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
-        cells = rng.normal(size=(len(self.bumps), len(y)))
-        for column, by_class in zip(cells, self.bumps, strict=True):
-            for k, bumps in enumerate(by_class):
-                centres = rng.choice(bumps.centres, np.count_nonzero(y == k), p=bumps.weights)
-                column[y == k] = bumps.origin + bumps.bandwidth * (centres + column[y == k])
-        return dict(zip(self.columns, cells, strict=True))
-
-
-KERNEL = Family(
-    label("A small bump at every value, for shapes that one bell curve cannot follow."),
-    lambda rows, columns, settings: Numbers.learn(rows, columns),
-    Kernel.count,
-    frozenset({"numbers", "counts"}),
+KERNEL = density_family(
+    Kernel, message("kernel"), message("A small bump at every value, for shapes that one bell curve cannot follow.")
 )

@@ -3,32 +3,32 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy import sparse
 
-from nbcore.arrays import Flags, Floats, Ints, Name, ratio
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bags import Bag, learn_bags
 from nbcore.errors import InputError
-from nbcore.factors.base import BLANK, UNSEEN, Cell, Counted, Evidence, Family, Linear
-from nbcore.factors.categorical import fraction
-from nbcore.messages import label, message
-from nbcore.rows import Coded, Rows
+from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Family, Linear, SmoothedCount
+from nbcore.factors.categorical import log_linear
+from nbcore.messages import message
 from nbcore.settings import Settings
-
-
-def class_totals(x: sparse.csr_array, y: Coded) -> Floats:
-    """The sum of each class's rows: (K, items)."""
-    weights = np.ones(len(y), x.dtype) if y.weights is None else y.weights
-    members = sparse.csr_array((weights, (y.codes, np.arange(len(y)))), shape=(len(y.values), len(y)))
-    return (members @ x).toarray().astype(float)
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, ratio
 
 
 @dataclass(frozen=True, eq=False)
 class BagFactor(Counted):
     """A factor over the words of a text, or over a block of count columns."""
+
+    sign = 1  # an occurrence scores sign × log p, with p from `scored_table`
+
+    @property
+    def scored_table(self) -> CountTable:
+        """The counts that its scores come from."""
+        return self.table
 
     @property
     def bag(self) -> Bag:  # type: ignore[override]
@@ -43,7 +43,7 @@ class BagFactor(Counted):
     def item_log(self) -> Floats:
         """What one occurrence of each item scores: (K, items)."""
 
-    def unknown(self, row: Rows) -> list[Evidence]:
+    def unknown(self, row: Rows) -> list[Contribution]:
         """A line for each word of the row that training never saw."""
         return [self.left_out(self.bag.name, word, UNSEEN, word) for word in self.bag.unknown(row)]
 
@@ -58,13 +58,15 @@ class Multinomial(BagFactor):
     """
 
     lengths: Floats  # of the training rows, for sampling
-    weight_formula = r"w_{ki} = \log p_{ki}"
+    options: ClassVar[tuple[str, ...]] = ("alpha", "tfidf")
 
-    @classmethod
-    def count(cls, bag: Bag, rows: Rows, y: Coded, settings: Settings) -> Self:
-        """Add up each item's counts in each class."""
-        x = bag.values(rows)
-        return cls(bag, settings, class_totals(x, y)[:, None], x.sum(axis=1)[bag.present(rows)])
+    def _log_likelihood(self, rows: Rows) -> Floats:
+        # A sparse product skips x = 0, so 0 × log 0 never arises.
+        return (self.bag.values(rows) @ self.item_log().T).T
+
+    def item_log(self) -> Floats:
+        """log p(item | class)."""
+        return self.log_table[:, 0]
 
     @cached_property
     def table(self) -> CountTable:
@@ -72,46 +74,40 @@ class Multinomial(BagFactor):
         u = np.full(len(self.bag.items), float(self.settings.alpha))
         return CountTable(self.bag.name, self.bag.items, self.counts, u)
 
-    @property
-    def is_likelihood(self) -> bool:  # type: ignore[override]
-        """TF-IDF values are no counts, so with them it is only a score."""
-        return self.bag.idf is None
+    @classmethod
+    def count(cls, bag: Bag, rows: Rows, y: LabelEncoded, settings: Settings) -> Self:
+        """Add up each item's counts in each class."""
+        x = bag.values(rows)
+        return cls(bag, settings, class_totals(x, y)[:, None], x.sum(axis=1)[bag.present(rows)])
 
     def item_table(self, item: int) -> tuple[CountTable, int]:
         """The table that holds an item, and its place there."""
         return self.table, item
 
-    def item_log(self) -> Floats:
-        """log p(item | class)."""
-        return self.log_table[:, 0]
+    @property
+    def is_likelihood(self) -> bool:  # type: ignore[override]
+        """TF-IDF values are no counts, so with them it is only a score."""
+        return self.bag.idf is None
 
-    def _scores(self, rows: Rows) -> Floats:
-        # A sparse product skips x = 0, so 0 × log 0 never arises.
-        return (self.bag.values(rows) @ self.item_log().T).T
-
-    def _evidence(self, row: Rows) -> list[Evidence]:
+    def _evidence(self, row: Rows) -> list[Contribution]:
         bag, x, weights = self.bag, self.bag.values(row).sorted_indices(), self.item_log()
         lines = [] if bag.present(row)[0] else [self.left_out(bag.name, str(bag.name), BLANK)]
         for item, times in zip(x.indices, x.data.tolist(), strict=True):
             word = str(bag.items[item])
             name = word if times == 1 else f"{word} × {times:.4g}"
-            lines.append(Evidence(bag.name, name, times * weights[:, item], *self._cell(item, times), word=word))
+            lines.append(Contribution(bag.name, name, times * weights[:, item], *self._cell(item, times), word=word))
         return lines + self.unknown(row)
 
-    def _cell(self, item: int, times: float) -> tuple[Cell | None, float]:
-        return Cell.of(self.table, 0, item), times
+    def _cell(self, item: int, times: float) -> tuple[SmoothedCount | None, float]:
+        return SmoothedCount.of(self.table, 0, item), times
 
     def _linear(self) -> Linear:
-        return Linear(self.item_log(), np.zeros_like(self.item_log()))
-
-    def _weight_working(self, term: int, k: int) -> str:
-        return rf"\log {fraction(self.table, k, 0, term)}"
+        return log_linear(self)
 
     def sample(self, y: Ints, rng: np.random.Generator) -> dict[Name, Any]:
         if not self.is_likelihood:
             raise InputError(
                 message(
-                    "tfidf-cannot-draw",
                     "TF-IDF values are not counts, so this model cannot draw them; turn TF-IDF off.",
                 ),
                 "tfidf",
@@ -129,7 +125,9 @@ class Multinomial(BagFactor):
     def drawn(self, draws: int, rng: np.random.Generator) -> Self | None:
         return super().drawn(draws, rng) if self.is_likelihood else None
 
-    def leave_one_out(self, rows: Rows, y: Coded) -> Floats | None:
+    # Fast path: subtracting a row from the counts equals fitting without it
+
+    def leave_one_out(self, rows: Rows, y: LabelEncoded) -> Floats | None:
         """Subtract the row from its class, and take the words that it alone has out of the vocabulary."""
         if (dropped := self._dropped(rows)) is None:
             return None
@@ -152,8 +150,16 @@ class Multinomial(BagFactor):
         return np.where(total > 1e-9 * counts.sum(), np.bincount(x.row, x.data * logs, n), np.nan)
 
 
+def class_totals(x: sparse.csr_array, y: LabelEncoded) -> Floats:
+    """The sum of each class's rows: (K, items)."""
+    weights = np.ones(len(y), x.dtype) if y.weights is None else y.weights
+    members = sparse.csr_array((weights, (y.codes, np.arange(len(y)))), shape=(len(y.values), len(y)))
+    return (members @ x).toarray().astype(float, copy=False)
+
+
 MULTINOMIAL = Family(
-    label("Counts that share one total, such as the words of a text."),
+    message("multinomial"),
+    message("Counts that share one total, such as the words of a text."),
     learn_bags,
     Multinomial.count,
     frozenset({"counts", "words"}),

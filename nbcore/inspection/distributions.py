@@ -1,4 +1,4 @@
-"""What one feature looks like in each class."""
+"""What one feature looks like in each class, and how a Gaussian's mean and variance arose."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Name, ratio
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable, tidy_tables
-from nbcore.factors.base import Cell
+from nbcore.encoders.levels import Levels
+from nbcore.factors.base import SmoothedCount
 from nbcore.factors.bernoulli import Presence
 from nbcore.factors.complement import Complement
+from nbcore.factors.gaussian import Gaussian
 from nbcore.factors.multinomial import BagFactor
 from nbcore.factors.numeric import Numeric
 from nbcore.model import NaiveBayes
-from nbcore.rows import Coded, Rows
+from nbcore.utils.arrays import Floats, Name, ratio
 
 
 def table_of(model: NaiveBayes, column: Name, word: str | None = None) -> tuple[CountTable, int] | None:
@@ -25,6 +27,13 @@ def table_of(model: NaiveBayes, column: Name, word: str | None = None) -> tuple[
         return factor.item_table(factor.bag.items.get_loc(column if word is None else word))
     table = next((table for table in factor.tables() if table.feature == column), None)
     return (table, int(len(table.values) == 2)) if table else None
+
+
+def levels_of(model: NaiveBayes, column: Name) -> Levels:
+    """The levels or bins of a column that has a table of its own."""
+    encoder = model.factor_of(column).part(column).encoder
+    assert isinstance(encoder, Levels)
+    return encoder
 
 
 def has_dirichlet(model: NaiveBayes, column: Name) -> bool:
@@ -45,7 +54,7 @@ def uses_complement(model: NaiveBayes, column: Name) -> bool:
 
 def uses_alpha(model: NaiveBayes, column: Name) -> bool:
     """Whether α can change a column's distribution."""
-    return model.factor_of(column).uses_alpha
+    return "alpha" in model.factor_of(column).options
 
 
 def dirichlet_size(model: NaiveBayes) -> int:
@@ -61,7 +70,8 @@ def dirichlet_size(model: NaiveBayes) -> int:
 
 def estimates(model: NaiveBayes, column: Name) -> dict[str, Floats]:
     """What a density was made from, such as "mean", with a number for each class. Empty for a table."""
-    return model.factor_of(column).estimates(column)
+    factor = model.factor_of(column)
+    return factor.estimates(column) if isinstance(factor, Numeric) else {}
 
 
 def every_estimate(model: NaiveBayes) -> pd.DataFrame:
@@ -99,8 +109,9 @@ class Entry:
     """
 
     k: int
-    name: str  # the level or word
-    given: str  # "parent = value" under TAN
+    name: str  # the level or word, as a link has it
+    label: str  # as it is shown, such as "sky = sun | wind = weak" under TAN
+    short_label: str  # such as "sun | weak"
     count: float
     u: float
     total: float
@@ -110,18 +121,9 @@ class Entry:
     @classmethod
     def of(cls, table: CountTable, k: int, given: int, value: int, name: Any) -> "Entry":
         """The entry at these positions of a table."""
-        cell = Cell.of(table, given, value)
+        cell = SmoothedCount.of(table, given, value)
         p = table.probability[k, given, value]
-        parent = "" if table.parent is None else f"{table.parent} = {table.given[given]}"
-        return cls(k, str(name), parent, cell.count[k], cell.u, cell.total[k], cell.u_total, p)
-
-
-def largest_entry(table: CountTable, value: int, classes: Sequence[int]) -> Entry:
-    """Where a value is most probable, in these classes. A table that counted nothing comes last."""
-    counted = table.used[classes].sum(axis=2) > 0
-    size = np.where(counted, table.probability[classes, :, value], -1)
-    k, given = np.unravel_index(size.argmax(), size.shape)
-    return Entry.of(table, classes[int(k)], int(given), value, table.values[value])
+        return cls(k, str(name), str(name), str(name), cell.count[k], cell.u, cell.total[k], cell.u_total, p)
 
 
 def class_entries(model: NaiveBayes, classes: Sequence[int]) -> list[Entry]:
@@ -149,10 +151,21 @@ def entries(
         common = np.sort(np.argsort(-table.counts.sum(axis=(0, 1)), kind="stable")[:most])
         places = [(table, int(s), table.values[s]) for s in common]
     parents = np.sort(np.argsort(-places[0][0].counts.sum(axis=(0, 2)), kind="stable")[:most])
-    return [Entry.of(table, k, p, s, name) for p in parents for table, s, name in places for k in classes]
+
+    def entry(table: CountTable, k: int, given: int, value: int, name: Any) -> Entry:
+        plain = Entry.of(table, k, given, value, name)
+        if model.factor_of(column).bag is not None:
+            return plain
+        levels = [(levels_of(model, column), value)]
+        if table.parent is not None:
+            levels.append((levels_of(model, table.parent), given))
+        label = " | ".join(encoder.label(code) for encoder, code in levels)
+        return replace(plain, label=label, short_label=" | ".join(encoder.name(code) for encoder, code in levels))
+
+    return [entry(table, k, p, s, name) for p in parents for table, s, name in places for k in classes]
 
 
-def densities(model: NaiveBayes, rows: Rows, y: Coded, column: Name) -> tuple[pd.DataFrame, pd.DataFrame]:
+def densities(model: NaiveBayes, rows: Rows, y: LabelEncoded, column: Name) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The fitted curves (k, x, density) and the data's histogram (k, low, high, count, density) of each class."""
     factor = model.factor_of(column)
     x = rows.numbers(column).astype(float)
@@ -180,7 +193,7 @@ def densities(model: NaiveBayes, rows: Rows, y: Coded, column: Name) -> tuple[pd
     return pd.DataFrame(curves | {"density": factor.density(column, grid).ravel()}), pd.DataFrame(bars)
 
 
-def class_means(rows: Rows, y: Coded, columns: Sequence[Name]) -> Floats:
+def class_means(rows: Rows, y: LabelEncoded, columns: Sequence[Name]) -> Floats:
     """The mean of each numeric column in each class, (K, columns); 0 where a class has no value."""
     x = pd.DataFrame({i: rows.numbers(name) for i, name in enumerate(columns)})
     return x.groupby(y.codes).mean().reindex(range(len(y.values))).fillna(0).to_numpy()
@@ -194,7 +207,40 @@ def changed_columns(first: NaiveBayes, second: NaiveBayes) -> list[Name]:
         if isinstance(factor, BagFactor):
             return factor.table.probability
         found = table_of(model, column)
-        return found[0].probability if found else np.array(list(factor.estimates(column).values()))
+        return found[0].probability if found else np.array(list(estimates(model, column).values()))
 
     pairs = {name: (learnt(first, name), learnt(second, name)) for name in first.owner_ if name in second.owner_}
     return [name for name, (a, b) in pairs.items() if a.shape != b.shape or not np.allclose(a, b, 1e-10, 0)]
+
+
+@dataclass(frozen=True)
+class Moments:
+    """One column in one class: mean = total / rows, and plain variance = squares / divisor."""
+
+    rows: float
+    total: float
+    mean: float
+    squares: float  # Σ (x − mean)²
+    divisor: float
+    variance: float  # the one in use, which sharing, the floor or added variance may have changed
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the variance in use is just the squares over the divisor."""
+        return self.divisor > 0 and bool(np.isclose(self.variance, self.squares / self.divisor, rtol=1e-6, atol=0))
+
+
+def moments(model: NaiveBayes, column: Name) -> list[Moments] | None:
+    """For each class; None unless the column is Gaussian.
+
+    >>> found = moments(NaiveBayes().fit([[1], [3], [10], [14]], list("aabb")), 0)[1]
+    >>> round(found.total), round(found.squares), round(found.variance)
+    (24, 8, 4)
+    """
+    factor = model.factor_of(column) if column in model.owner_ else None  # a block of counts is no column
+    if not isinstance(factor, Gaussian):
+        return None
+    i = list(factor.columns).index(column)
+    squares = factor.scatter[:, i] * factor.unit[i] ** 2
+    by_class = zip(factor.present[:, i], factor.mean[:, i], squares, factor.sd[:, i], strict=True)
+    return [Moments(n, n * mean, mean, scatter, n - model.settings_.ddof, sd**2) for n, mean, scatter, sd in by_class]

@@ -9,33 +9,34 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Ints, Name, ratio
-from nbcore.dependence import Dependence
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.levels import Levels
 from nbcore.errors import InputError
 from nbcore.factors.categorical import Categorical
+from nbcore.factors.dependence import Dependence
+from nbcore.factors.plan import discrete_encoders
 from nbcore.inspection.plane import Plane
 from nbcore.messages import message, quoted
 from nbcore.model import NaiveBayes
-from nbcore.plan import discrete_encoders
-from nbcore.progress import Progress, quiet
-from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Floats, Ints, Name, ratio
+from nbcore.utils.progress import Progress, quiet
 
 NO_PAIRS = message(
-    "no-pairs",
     "This needs two features with levels or numbers; a bag of words is a single node. Try the votes example.",
 )
 
 
-def joint_and_product(first: Levels, second: Levels, rows: Rows, y: Coded, k: int, most: int = 12) -> pd.DataFrame:
+def joint_and_product(
+    first: Levels, second: Levels, rows: Rows, y: LabelEncoded, k: int, most: int = 12
+) -> pd.DataFrame:
     """first, second, count, joint, product: p(a, b | k) beside p(a | k) p(b | k), unsmoothed, for common levels."""
     counts = Categorical.count(second, rows, y, Settings(), parent=first).counts[k]
     joint = ratio(counts, counts.sum())
     product = np.outer(joint.sum(axis=1), joint.sum(axis=0))
     common = [np.sort(np.argsort(-encoder.sizes, kind="stable")[:most]) for encoder in (first, second)]
     a, b = (index.ravel() for index in np.meshgrid(*common, indexing="ij"))
-    names = {"first": [str(first.values[i]) for i in a], "second": [str(second.values[i]) for i in b]}
+    names = {"first": [first.name(i) for i in a.tolist()], "second": [second.name(i) for i in b.tolist()]}
     return pd.DataFrame(names | {"count": counts[a, b], "joint": joint[a, b], "product": product[a, b]})
 
 
@@ -78,11 +79,11 @@ class Budget(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """The dependence between all pairs of a table's features, or of the most telling that a budget allows.
+    """The dependence between all pairs of a table's features, or of the most informative that a budget allows.
 
     >>> from nbcore import load_example
     >>> X, y = load_example("tennis")
-    >>> pairs = Pairs.measure(NaiveBayes().fit(X, y), list(X), Rows.of(X), Coded.of(y), Budget(10, 100, 10**6))
+    >>> pairs = Pairs.measure(NaiveBayes().fit(X, y), list(X), Rows.of(X), LabelEncoded.of(y), Budget(10, 100, 10**6))
     >>> [pairs.names[i] for i in pairs.strongest]
     ['Outlook', 'Temperature']
     """
@@ -93,9 +94,15 @@ class Pairs:
 
     @classmethod
     def measure(
-        cls, model: NaiveBayes, ranked: Sequence[Name], rows: Rows, y: Coded, budget: Budget, progress: Progress = quiet
+        cls,
+        model: NaiveBayes,
+        ranked: Sequence[Name],
+        rows: Rows,
+        y: LabelEncoded,
+        budget: Budget,
+        progress: Progress = quiet,
     ) -> "Pairs":
-        """For a star-shaped model, whose columns are `ranked` with the most telling first."""
+        """For a star-shaped model, whose columns are `ranked` with the most informative first."""
         single = [name for name in ranked if model.factor_of(name).bag is None]
         if len(single) < 2:
             raise InputError(NO_PAIRS, "data")
@@ -141,7 +148,6 @@ class Pairs:
 def _too_wide(encoders: Sequence[Levels], classes: int) -> str:
     widest = max(encoders, key=lambda encoder: len(encoder.values))
     return message(
-        "pairs-too-wide",
         "There are too many levels to compare two features in {classes:,} classes: {column} has {levels:,}. "
         "Merge its levels, or choose another dataset.",
         classes=classes,

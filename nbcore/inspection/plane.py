@@ -1,6 +1,6 @@
-"""Two features as a plane: models refitted on those two alone, and where each draws its boundary."""
+"""Two features as a plane: models refitted on those two alone, their boundaries, and EM round by round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,23 +8,26 @@ import contourpy
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Flags, Floats, Ints, Name, ratio, sample_rows
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.bins import Bins
 from nbcore.encoders.levels import Levels
-from nbcore.estimator import Classifier
 from nbcore.factors import FAMILIES, IGNORE
+from nbcore.fitting.estimator import Classifier
+from nbcore.inspection.features import reads_counts
 from nbcore.inspection.structure import Model, narrowed
-from nbcore.messages import label
+from nbcore.messages import message
 from nbcore.model import NaiveBayes
 from nbcore.posterior import decide, normalise, ruled_out
-from nbcore.progress import Progress, quiet
-from nbcore.rows import Coded, Rows
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, ratio, sample_rows
+from nbcore.utils.progress import Progress, quiet
 
 RESOLUTION = 80
-MOST_CELLS = 20
+MAX_AXIS_CELLS = 20
 STEEP = 1e3  # stands for ∞ in the margins that contours are traced on
 STRAIGHT = 1e-6  # a smaller turn of a line, in radians, is rounding
-PRESENCE = (label("absent"), label("present"))
+PRESENCE = (message("absent"), message("present"))
+
+MAX_EM_SHARES = 60_000  # rows without a class × classes, since each round counts them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,7 @@ class Axis:
         family = model.settings_.families[column]
         encoder = factor.encoder
         if isinstance(encoder, Levels) and not isinstance(encoder, Bins):
-            shown = np.sort(np.argsort(-encoder.sizes, kind="stable")[:MOST_CELLS])
+            shown = np.sort(np.argsort(-encoder.sizes, kind="stable")[:MAX_AXIS_CELLS])
             place = np.full(len(encoder.values) + 1, np.nan)
             place[shown] = centres = np.arange(float(len(shown)))
             labels = tuple(str(encoder.values[s]) for s in shown)
@@ -67,7 +70,7 @@ class Axis:
             x = np.where(encoder.present(rows), np.sign(x) if encoder.binary else x, np.nan)
             return cls.counting(f"{column}: {word}", family, x, encoder.binary)
         x = rows.numbers(column).astype(float)
-        if factor.bag is not None or factor.whole:
+        if reads_counts(factor):
             return cls.counting(column, family, x)
         low, high = _range(x)
         low, high = (-span, span) if span else (low - (high - low) * 0.08, high + (high - low) * 0.08)
@@ -80,7 +83,7 @@ class Axis:
         top = max(np.ceil(_range(x)[1]), 1)
         step = np.ceil(top / RESOLUTION)
         centres = np.arange(0, top + step, step)
-        labels = tuple(f"{c:g}" for c in centres) if top < MOST_CELLS and not (x % 1 > 0).any() else ()
+        labels = tuple(f"{c:g}" for c in centres) if top < MAX_AXIS_CELLS and not (x % 1 > 0).any() else ()
         return cls(name, family, x, x, centres, centres, PRESENCE if binary else labels, True)
 
     @classmethod
@@ -129,14 +132,14 @@ class Plane:
     >>> from nbcore import load_example
     >>> X, y = load_example("xor")
     >>> model = NaiveBayes().fit(X, y)
-    >>> plane = Plane(*(Axis.of(model, Rows.of(X), name) for name in X), Coded.of(y))
+    >>> plane = Plane(*(Axis.of(model, Rows.of(X), name) for name in X), LabelEncoded.of(y))
     >>> plane.surface(plane.fit(NaiveBayes(tan=True))).accuracy > 0.9
     True
     """
 
     x: Axis
     y: Axis
-    classes: Coded
+    classes: LabelEncoded
 
     @cached_property
     def rows(self) -> Rows:
@@ -174,7 +177,7 @@ class Plane:
     def surface(self, model: Classifier) -> "Surface":
         """What a model that was fitted on this plane says at each place."""
         shape = len(self.y.centres), len(self.x.centres)
-        joint = model.joint(model.read(self.grid))
+        joint = model.joint_log_likelihood(model.read(self.grid))
         log_proba = normalise(joint, model.prior).reshape(*shape, -1)
         right = decide(model.predict_log_proba(self.rows)) == self.classes.codes
         settings = model.settings_
@@ -252,3 +255,88 @@ def _corners(path: Floats) -> Floats:
     kept = np.ones(len(path), dtype=bool)
     kept[1:-1] = np.abs(np.diff(headings)) > STRAIGHT
     return path[kept]
+
+
+def hide_classes(y: LabelEncoded, keep: int, seed: int) -> LabelEncoded:
+    """The classes of only `keep` random rows of each class.
+
+    >>> hide_classes(LabelEncoded.of(pd.Series(list("aaaabbb"))), keep=2, seed=0).sizes().tolist()
+    [2, 2]
+    """
+    order = np.random.default_rng(seed).permutation(len(y))
+    rank = pd.Series(order).groupby(y.codes).rank().to_numpy()
+    return replace(y, codes=np.where(rank <= keep, y.codes, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Rounds:
+    """Round 0 has counted only the rows with a class; each later one also counts the others, by their posteriors.
+
+    >>> from nbcore import load_example
+    >>> X, y = load_example("xor")
+    >>> plane = Plane(*(Axis.of(NaiveBayes().fit(X, y), Rows.of(X), name) for name in X), LabelEncoded.of(y))
+    >>> len(Rounds.of(NaiveBayes(), plane, keep=5).unlabelled)
+    190
+    """
+
+    plane: Plane  # with the classes that EM is given
+    truth: Ints  # each row's class before any was hidden
+    fitted: NaiveBayes
+    is_sampled: bool
+
+    @classmethod
+    def of(
+        cls, model: NaiveBayes, plane: Plane, keep: int | None = None, seed: int = 0, progress: Progress = quiet
+    ) -> "Rounds":
+        """Run EM with a model's settings; with `keep`, after hiding all but so many rows' classes in each class."""
+        y = plane.classes if keep is None else hide_classes(plane.classes, keep, seed)
+        unknown = np.flatnonzero(y.codes < 0)
+        shared = unknown[sample_rows(len(unknown), max(MAX_EM_SHARES // len(y.values), 1))]
+        rows = np.union1d(np.flatnonzero(y.codes >= 0), shared)
+        across, up = (replace(a, cells=a.cells[rows], position=a.position[rows]) for a in (plane.x, plane.y))
+        given = Plane(across, up, y[rows])
+        fitted = given.fit(NaiveBayes(**model.get_params()).set_params(em=True), progress)
+        return cls(given, plane.classes.codes[rows], fitted, len(shared) < len(unknown))
+
+    @cached_property
+    def unlabelled(self) -> Ints:
+        """The positions of the rows that EM shares out."""
+        return np.flatnonzero(self.plane.classes.codes < 0)
+
+    @property
+    def hidden(self) -> Ints:
+        """Those among them whose class is known to us."""
+        return self.unlabelled[self.truth[self.unlabelled] >= 0]
+
+    @property
+    def log_likelihoods(self) -> Floats:
+        """What EM raises, in each round."""
+        return np.array([step.log_likelihood for step in self.fitted.iterations_])
+
+    @property
+    def kept(self) -> list[int]:
+        """The rounds whose model can be shown: all, unless it is very large."""
+        return [i for i, step in enumerate(self.fitted.iterations_) if step.model is not None]
+
+    def model(self, number: int) -> NaiveBayes:
+        """The model of one of the `kept` rounds."""
+        model = self.fitted.iterations_[number].model
+        assert model is not None
+        return model
+
+    def accuracy(self, number: int) -> float:
+        """The share of the hidden classes that a round's model gets right."""
+        predicted = decide(self.model(number).predict_log_proba(self.plane.rows))
+        return float((predicted == self.truth)[self.hidden].mean())
+
+    def shares(self, number: int, most: int) -> tuple[pd.DataFrame, Floats]:
+        """The points without a class (x, y, rows), as `Plane.points` gives them, and their posteriors (points, K)."""
+        plane = self.plane
+        placed = self.unlabelled[~np.isnan(plane.x.position + plane.y.position)[self.unlabelled]]
+        points = pd.DataFrame({"x": plane.x.position[placed], "y": plane.y.position[placed], "rows": 1}, placed)
+        if plane.discrete:
+            points["rows"] = points.groupby(["x", "y"])["rows"].transform("sum")
+            points = points.drop_duplicates(["x", "y"])
+        else:
+            points = points.iloc[sample_rows(len(points), most)]
+        return points, self.model(number).predict_proba(plane.rows)[points.index]

@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from nbcore.arrays import Name
-from nbcore.estimator import Classifier
-from nbcore.factors.pair import Pair
 from nbcore.factors.tree import Tree
+from nbcore.fitting.estimator import Classifier
 from nbcore.model import NaiveBayes
+from nbcore.utils.arrays import Name
 
 Model = TypeVar("Model", bound=Classifier)
 
@@ -44,8 +43,7 @@ def nodes_of(model: NaiveBayes) -> dict[Name, Node]:
 
 def scored_columns(model: NaiveBayes) -> list[Name]:
     """The columns whose factor is a score, and no distribution that rows could be drawn from."""
-    factors = (factor for factor in model.factors_ if not factor.is_likelihood and not isinstance(factor, Pair))
-    return [name for factor in factors for name in factor.columns]
+    return [name for factor in model.column_factors() if not factor.is_likelihood for name in factor.columns]
 
 
 def is_weighted(model: NaiveBayes) -> bool:
@@ -55,7 +53,7 @@ def is_weighted(model: NaiveBayes) -> bool:
 
 def logistic_parameters(model: NaiveBayes) -> int:
     """How many free numbers logistic regression has on the columns of a star-shaped model, without fitting it."""
-    terms = sum(len(factor.encoder.terms()) for factor in model.factors_ if not isinstance(factor, Pair))
+    terms = sum(len(factor.encoder.terms()) for factor in model.column_factors())
     return (len(model.classes_) - 1) * (terms + 1)
 
 

@@ -1,4 +1,7 @@
-"""Small steps on Arrow arrays of text."""
+"""How much the reader takes, and small steps on Arrow arrays of text.
+
+Each limit is checked before the memory is spent.
+"""
 
 import unicodedata
 from collections.abc import Iterable
@@ -9,16 +12,30 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbcore.tables.limits import check_shape
+from nbcore.errors import InputError
+from nbcore.messages import message
+
+MAX_BYTES = 256 * 2**20  # of a file, and of what it unpacks to
+MAX_COLUMNS = 10_000
+MAX_SPARSE_COLUMNS = 250_000
+MAX_CELLS = 60_000_000  # where cells cost the file next to nothing, as in compressed formats
 
 Row = list[str]
 SPACES = " \t\n\r\v\f\xa0\u2002\u2003\u2007\u2009\u200b\u202f\u3000\ufeff"
-FEW = 20  # values, which Python goes through in less time than a call of Arrow's takes
 
 
-def as_one_value(buffer: pa.Buffer, large_type: pa.DataType) -> pa.Array:
-    """A whole file as one value, without a copy."""
-    return pa.Array.from_buffers(large_type, 1, [None, pa.array([0, len(buffer)], pa.int64()).buffers()[1], buffer])
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        fault = message("The file's content passes the limit of {n} MB. Use fewer rows.", n=MAX_BYTES >> 20)
+        raise InputError(fault)
+
+
+def check_shape(rows: int, columns: int, size: int = 0, widest: int = MAX_COLUMNS) -> None:
+    """A text file of `size` bytes may hold as many cells as it spells out."""
+    if columns > widest:
+        raise InputError(message("The table passes the limit of {n:,} columns. Use fewer.", n=widest))
+    if rows * columns > max(MAX_CELLS, size):
+        raise InputError(message("The table passes the limit of {n:,} cells. Use fewer.", n=MAX_CELLS))
 
 
 def mask(flags: pa.Array) -> np.ndarray:
@@ -31,9 +48,6 @@ def matches(values: pa.Array, pattern: str) -> np.ndarray:
 
 
 def among(values: pa.Array, choices: Iterable[str]) -> np.ndarray:
-    if len(values) <= FEW:
-        known = set(choices)
-        return np.array([value in known for value in values.to_pylist()], dtype=bool)
     wanted = pa.array(list(choices), values.type)
     found = mask(pc.less_equal(pc.binary_length(values), pc.max(pc.binary_length(wanted))))  # spares hashing long texts
     found[found] = mask(pc.is_in(values.filter(found), wanted))

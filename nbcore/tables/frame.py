@@ -5,32 +5,31 @@ from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.coded.kinds import Kind, pin_kinds
+from nbcore.coded.rows import MAX_STACKED_CELLS, SPARSE, WIDE
 from nbcore.errors import InputError
-from nbcore.kinds import Kind, pin_kinds
 from nbcore.messages import Message, listed, message, quoted
-from nbcore.progress import pulse
-from nbcore.rows import MOST_STACKED, SPARSE, WIDE
 from nbcore.tables.arrays import SPACES, Row, to_rows
-from nbcore.tables.cells.columns import Column, Rule, Style, read_column, read_together
-from nbcore.tables.cells.few_words import FewWords
-from nbcore.tables.cells.gaps import spellings
-from nbcore.tables.cells.numbers import guess_decimal
-from nbcore.tables.cells.plain import SHORT
-from nbcore.tables.layout.header import distinct_names
-from nbcore.tables.layout.like import known_names
+from nbcore.tables.cells.columns import Column, Rule, Style, read_column, read_few_words
+from nbcore.tables.cells.numbers import SHORT, guess_decimal, narrowed
+from nbcore.tables.cells.rule import PERCENT_SIGNS
+from nbcore.tables.cells.spellings import spellings
+from nbcore.tables.export import Written
+from nbcore.tables.layout.header import distinct_names, known_names
 from nbcore.tables.layout.non_data import without_non_data
 from nbcore.tables.options import OPTIONS, Grid, Reading
 from nbcore.tables.rules import Rules
 from nbcore.tables.table import Table
+from nbcore.utils.progress import check_cancelled
 
 PREVIEW = 8  # rows
-BATCH_CELLS = 2**20
-BATCH_COLUMNS = 100  # among more, one is likelier to need thought
 
 
 def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
@@ -43,16 +42,22 @@ def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
     ]
     if not kept or not len(grid.columns[0]):
         option = "header" if reading.used.get("header") else None
-        raise InputError(message("no-rows", "The file has no rows of data."), option)
+        raise InputError(message("The file has no rows of data."), option)
     top = [[row[i] for i in kept] for row in top]
     names = known_names(distinct_names([grid.names[i] for i in kept], reading), top, reading)
     name_of = dict(zip(kept, names, strict=True))
+    unread = replace(grid, columns=list(grid.columns)) if reading.like and reading.keeps_cells else None
+    if reading.with_returns and typed_by_hand:
+        grid.columns = [pc.replace_substring_regex(column, r"\r\n?", "\n") for column in grid.columns]
     columns = _columns(grid, name_of, reading)
     pa.default_memory_pool().release_unused()  # the text's memory, which NumPy could not use
     values = {name: column.values for name, column in columns.items()}
     # A copy joins the columns of each type, which spares pandas a step for each column ever after.
-    frame = pd.DataFrame(values, copy=len(values) >= WIDE and len(values) * len(values[names[0]]) <= MOST_STACKED)
+    frame = pd.DataFrame(values, copy=len(values) >= WIDE and len(values) * len(values[names[0]]) <= MAX_STACKED_CELLS)
     rules = {name: column.rule for name, column in columns.items()}
+    signs = {name: column.percent_signs for name, column in columns.items() if column.percent_signs}
+    if signs or any(rule.decimal == "," for rule in rules.values()):
+        frame.attrs[PERCENT_SIGNS] = signs
     if grid.sparse is not None:
         labels, frame = frame, grid.sparse
         for name in labels:  # joining the two frames would copy each sparse column
@@ -62,9 +67,7 @@ def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
     declared = {name_of[i]: kind for i, kind in grid.declared.items() if i in name_of}
     meta = [name_of[i] for i in grid.meta if i in name_of]
     if grid.weights is not None:
-        weighted = message(
-            "weights", "The file gives its rows weights. In Python they are unused unless passed as sample_weight."
-        )
+        weighted = message("The file gives its rows weights. In Python they are unused unless passed as sample_weight.")
         reading.notes.append(weighted)
     return Table(
         pin_kinds(frame, _kinds(frame, declared) | dict.fromkeys(meta, Kind.META)),
@@ -78,7 +81,33 @@ def finish(grid: Grid, reading: Reading, typed_by_hand: bool = False) -> Table:
         grid.weights,
         pd.DataFrame(top, columns=names, dtype=object),
         grid.matrix,
+        _written(unread, name_of, rules, reading) if unread else None,
+        [name_of[i] for i in grid.apart],
     )
+
+
+def _written(grid: Grid, name_of: dict[int, str], rules: dict[str, Rule], reading: Reading) -> Written:
+    cells, marks = {}, set()
+    for i, column in enumerate(grid.columns):
+        name: Any = name_of.get(i, i)
+        rule = rules.get(name, Rule())
+        if pa.types.is_floating(column.type):
+            column = pa.chunked_array([pa.array(_whole_if_all_are(column.to_numpy()))])
+        if not pa.types.is_timestamp(column.type):
+            column = column.cast(pa.string())
+        if rule.type == "number" and "sheet" in reading.used:  # without the zero that tells 1.234 from thousands
+            column = pc.replace_substring_regex(column, r"^(-?[1-9]\d?\d?[.,]\d{3})0$", r"\1")
+        is_known = reading.like and name in reading.like.columns
+        if is_known and rule.type == "number" and pc.any(pc.match_substring(column, rule.decimal)).as_py():
+            marks.add(rule.decimal)
+        cells[name] = column.to_pandas()
+    names = grid.names if any(grid.names) else [name_of.get(i, "") for i in range(len(cells))]
+    return Written(pd.DataFrame(cells), list(names), reading.used.get("separator"), marks, reading.used["decimal"])
+
+
+def _whole_if_all_are(numbers: np.ndarray) -> np.ma.MaskedArray:
+    missing = np.isnan(numbers)
+    return np.ma.masked_array(narrowed(np.where(missing, 0, numbers)), missing)
 
 
 def _is_blank(cells: pa.ChunkedArray) -> bool:
@@ -90,19 +119,22 @@ def _columns(grid: Grid, name_of: dict[int, str], reading: Reading) -> dict[str,
     missing = reading.asked.get("missing")
     own = missing if isinstance(missing, Mapping) else {}
     if unknown := [quoted(name) for name in own if name not in name_of.values() and name not in known]:
-        fault = message("gaps-column", "Gaps are given for {names}, which the file lacks.", names=listed(unknown))
+        fault = message("Missing values are given for {names}, which the file lacks.", names=listed(unknown))
         raise InputError(fault, "missing")
     guessed = (grid.columns[i] for i, name in name_of.items() if i not in grid.declared and name not in known)
     decimal = reading.choose("decimal", lambda: guess_decimal(guessed, reading.used.get("separator"), not known))
     if decimal == "," and "decimal" not in reading.asked:
-        reading.notes.append(message("decimal-comma", "Numbers are written with a decimal comma."))
+        reading.notes.append(message("Numbers are written with a decimal comma."))
     merge_case = reading.choose("merge_case", lambda: True)
-    style = Style(decimal, "decimal" in reading.asked, merge_case, reading.guarded, grid.gaps)
+    style = Style(decimal, "decimal" in reading.asked, merge_case, reading.guarded, grid.gaps, reading.edition)
     everywhere = None if missing is None or isinstance(missing, Mapping) else spellings(missing)
-    few_words = FewWords(style)
+    seen: dict[tuple[str, ...], Column] = {}
+    may_share = len(name_of) >= WIDE and missing is None and not known and not grid.declared
 
     def read(i: int, name: str) -> Column:
         cells, grid.columns[i] = grid.columns[i], None  # let the text go as soon as it is read
+        if may_share and (column := read_few_words(cells, style, seen)):
+            return column
         rule = known.get(name, Rule())
         if everywhere is not None:
             rule = replace(rule, gaps=everywhere, usual_gaps=False)
@@ -110,34 +142,18 @@ def _columns(grid: Grid, name_of: dict[int, str], reading: Reading) -> dict[str,
             rule = replace(rule, gaps=rule.gaps + spellings(own[name]))
         return read_column(cells, name, rule, "known" if name in known else grid.declared.get(i), style)
 
-    def read_batch(batch: list[int]) -> list[Column]:
-        names = [name_of[i] for i in batch]
-        is_free = missing is None and not known and grid.declared.keys().isdisjoint(batch)
-        if not is_free or len(batch) == 1:
-            return list(map(read, batch, names))
-        found = read_together([grid.columns[i] for i in batch], names, style)
-        found = found or [few_words.read(grid.columns[i]) or read(i, name_of[i]) for i in batch]
-        for i in batch:
-            grid.columns[i] = None
-        return found
-
-    found_columns: list[Column] = []
+    columns = {}
     # On short columns the work is mostly Python's, and threads would only wait for each other.
     is_long = len(grid.columns[0]) > SHORT
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        for batch in (pool.map if is_long else map)(read_batch, _batches(list(name_of), len(grid.columns[0]))):
-            pulse()
-            found_columns += batch
-    columns = dict(zip(name_of.values(), found_columns, strict=True))
+        for name, column in zip(
+            name_of.values(), (pool.map if is_long else map)(read, name_of, name_of.values()), strict=True
+        ):
+            check_cancelled()
+            columns[name] = column
     found = everywhere or {gap for column in columns.values() for gap in column.gaps if gap}
     reading.used["missing"] = {name: sorted(gaps) for name, gaps in own.items()} or sorted(found)
     return columns
-
-
-def _batches(positions: list[int], rows: int) -> list[list[int]]:
-    """A wide table's columns are tried several at a time, since a call for each costs more than its work."""
-    size = min(BATCH_CELLS // rows + 1, BATCH_COLUMNS) if len(positions) >= WIDE else 1
-    return [positions[start : start + size] for start in range(0, len(positions), size)]
 
 
 def _kinds(frame: pd.DataFrame, declared: Mapping[str, str]) -> dict[str, Kind]:
@@ -154,7 +170,7 @@ def _notes(columns: dict[str, Column]) -> list[str]:
     for name, column in columns.items():
         for remark in column.all_remarks():
             places[remark].append(quoted(name))
-    notes: Row = [Message(m.id, m.template, m.plural, {**m.fields, "where": listed(at)}) for m, at in places.items()]
+    notes: Row = [m.filled(where=listed(at)) for m, at in places.items()]
     if len(notes) > 40:
-        return [*notes[:30], message("more-notes", "There are {n:,} more notes like these.", n=len(notes) - 30)]
+        return [*notes[:30], message("There are {n:,} more notes like these.", n=len(notes) - 30)]
     return notes

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from nbcore.coded.kinds import is_numeric
 from nbcore.errors import InputError
-from nbcore.kinds import is_numeric
 from nbcore.messages import message, quoted
 from nbcore.tables.cells.columns import Style, read_column, span_of
 from nbcore.tables.cells.rule import Rule
@@ -52,7 +52,7 @@ class Rules:
             columns = {name: Rule.from_json(rule) for name, rule in saved["columns"].items()}
             return cls(columns, bool(saved.get("header", True)), bool(saved.get("sparse", False)))
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            fault = message("bad-rules", "The reading rules are damaged. Give a table from read_table, or its rules.")
+            fault = message("The reading rules are damaged. Give a table from read_table, or its rules.")
             raise InputError(fault, "like") from error
 
     def to_json(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Rules:
         return {name: rule.span for name, rule in self.columns.items() if rule.span}
 
     def row(self, typed: Mapping[Any, Any]) -> dict[Any, Any]:
-        """Each text as a cell of its column would be read, with None for a gap. Other values stay as they are."""
+        """Each text as a cell of its column would be read, with None if missing. Other values stay as they are."""
         return {name: self._cell(name, cell) if isinstance(cell, str) else cell for name, cell in typed.items()}
 
     def _cell(self, name: Any, text: str) -> Any:
@@ -79,6 +79,6 @@ class Rules:
         column = read_column(pa.chunked_array([[text]], pa.string()), str(name), rule, "known", Style())
         if column.unread:
             fields = {"text": quoted(text), "column": quoted(name)}
-            raise InputError(message("bad-cell", "{text} is not written like the values of {column}.", **fields))
+            raise InputError(message("{text} is not written like the values of {column}.", **fields))
         value = pd.Series(column.values).tolist()[0]
         return None if pd.isna(value) else value

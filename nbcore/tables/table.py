@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from nbcore.kinds import pin_kinds, settled_kinds
+from nbcore.coded.kinds import pin_kinds, settled_kinds
+from nbcore.tables.export import Written
 from nbcore.tables.rules import Rules
 
 
@@ -26,6 +27,8 @@ class Table:
     weights: np.ndarray | None = None  # of the rows, if the file gives any
     preview: pd.DataFrame | None = None  # the first rows as text, before any was set aside or given a meaning
     matrix: Any = None  # the sparse columns again, as one matrix, since pandas takes seconds to join thousands
+    written: Written | None = None  # the same rows as the file has them, if it was read like another
+    apart: list[str] = field(default_factory=list)  # the columns past an empty one, which may be working
 
     def __post_init__(self) -> None:
         if not self.rules.columns:
@@ -43,7 +46,8 @@ class Table:
             return 24 * self.matrix.nnz + 1000 * self.matrix.shape[1]
         numeric = np.array([dtype.kind in "iuf" for dtype in self.frame.dtypes], bool)
         others = self.frame.iloc[:, np.flatnonzero(~numeric)].memory_usage(deep=True).sum()
-        return int(8 * len(self.frame) * numeric.sum() + others)
+        written = self.written.cells.memory_usage(deep=True).sum() if self.written else 0
+        return int(8 * len(self.frame) * numeric.sum() + others + written)
 
     def edited(
         self, cells: Mapping[int, Any] | None = None, added: Sequence[Any] = (), deleted: Sequence[int] = ()
@@ -64,4 +68,4 @@ class Table:
             frame[name] = self.rules.columns[name].typed(column)
         frame = pin_kinds(frame.drop(index=list(deleted)).reset_index(drop=True), settled_kinds(self.frame))
         weights = None if self.weights is None else np.delete(np.append(self.weights, [1] * len(added)), list(deleted))
-        return replace(self, frame=frame, weights=weights, matrix=None)
+        return replace(self, frame=frame, weights=weights, matrix=None, written=None)

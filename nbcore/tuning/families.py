@@ -6,23 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from nbcore.arrays import Name
 from nbcore.encoders.levels import Levels
-from nbcore.factors import IGNORE
-from nbcore.inspection.ranking import number_bits
-from nbcore.progress import Progress
+from nbcore.factors import FAMILIES, IGNORE
+from nbcore.fitting.weighting import LogLoss
+from nbcore.inspection.features import number_bits
 from nbcore.settings import MDL, Settings
-from nbcore.tuning.lines import Line, Sample
-from nbcore.weighting import LogLoss
+from nbcore.tuning.out_of_fold import Line, Sample
+from nbcore.utils.arrays import Name
+from nbcore.utils.progress import Progress
 
-DENSITIES = ("gaussian", "poisson", "kernel")
-BAGS = ("multinomial", "complement", "bernoulli")
 MARGIN = 1.0  # nats of summed log loss by which a reading must beat the one before it
 TRIAL_ALPHA = 0.5
 MANY_GAUSSIANS = 1000
-MOST_SEARCHED = 100  # of so many
+MAX_SEARCHED_COLUMNS = 100  # of so many
 TEXT_ALPHAS = (0.1, 1.0)
-MOST_WORDS_FOR_PAIRS = 2_000_000  # counted words × classes, beyond which pairs of words are not tried
+MAX_WORDS_FOR_PAIRS = 2_000_000  # counted words × classes, beyond which pairs of words are not tried
 
 
 class Reading(NamedTuple):
@@ -34,14 +32,15 @@ class Reading(NamedTuple):
 
 
 def groups(settings: Settings, is_sparse: bool) -> dict[tuple[Name, ...], str]:
-    """The family of each set of columns that makes one line: a column, or a block of counts."""
+    """The family of each set of columns that is scored as one: a column, or a block of counts."""
     found: dict[tuple[Name, ...], str] = {}
     blocks: dict[str, list[Name]] = {}
     for name, family in settings.families.items():
-        counted = family in BAGS and (is_sparse or family != "bernoulli")
-        if counted and name not in settings.text:
+        if family == IGNORE:
+            continue
+        if name not in settings.text and is_bag((name,), family, settings, is_sparse):
             blocks.setdefault(family, []).append(name)
-        elif family != IGNORE:
+        else:
             found[name,] = family
     return found | {tuple(names): family for family, names in blocks.items()}
 
@@ -54,14 +53,15 @@ def many_gaussians(settings: Settings) -> list[Name]:
 
 def is_bag(columns: tuple[Name, ...], family: str, settings: Settings, is_sparse: bool) -> bool:
     """Whether these columns are a text or a block of counts."""
-    return family in BAGS and (is_sparse or family != "bernoulli" or columns[0] in settings.text)
+    can_be_bag = is_sparse or columns[0] in settings.text
+    return FAMILIES[family].shares_total or ("words" in FAMILIES[family].reads and can_be_bag)
 
 
 def line_of(sample: Sample, columns: tuple[Name, ...], family: str, settings: Settings) -> Line:
     """The held-out line of one of the `groups`."""
     if is_bag(columns, family, settings, sample.rows.is_sparse):
         return sample.of_bag(family, columns, settings)
-    if family in DENSITIES:
+    if FAMILIES[family].density:
         return sample.of_density(family, columns[0], settings)
     if family == "binned":
         return sample.of_bins(columns[0], settings)
@@ -85,10 +85,10 @@ class FamilyChoice:
         return self._best_bags(bags, settings, progress) if bags else settings
 
     def _worth_searching(self, columns: list[Name], settings: Settings) -> list[Name]:
-        """Of very many Gaussian columns, only the most telling; the others stay as they are."""
+        """Of very many Gaussian columns, only the most informative; the others stay as they are."""
         numbers = many_gaussians(settings)
         bits = number_bits(self.sample.rows, numbers, self.sample.y)
-        passed_over = {numbers[i] for i in np.argsort(-bits, kind="stable")[MOST_SEARCHED:]}
+        passed_over = {numbers[i] for i in np.argsort(-bits, kind="stable")[MAX_SEARCHED_COLUMNS:]}
         return [name for name in columns if name not in passed_over]
 
     def _best_readings(self, columns: list[Name], settings: Settings, progress: Progress) -> Settings:
@@ -119,11 +119,11 @@ class FamilyChoice:
     def _readings(self, name: Name, settings: Settings) -> Iterator[Reading]:
         """The column's present reading, then the others that suit it."""
         family, rows = settings.families[name], self.sample.rows
-        is_number = family in DENSITIES or family == "binned"
+        is_number = FAMILIES[family].reads_only_numbers
         gap_level = name in (settings.gap_levels or ())
         yield Reading(family, settings.bins_of(name) if family == "binned" else None, gap_level)
-        has_gaps = np.isnan(rows.numbers(name)).any() if is_number else (rows.coded(name).codes < 0).any()
-        for as_level in (False, True) if has_gaps and not gap_level else (gap_level,):
+        has_missing = np.isnan(rows.numbers(name)).any() if is_number else (rows.coded(name).codes < 0).any()
+        for as_level in (False, True) if has_missing and not gap_level else (gap_level,):
             if is_number:
                 yield from (Reading("binned", bins, as_level) for bins in (MDL, *self._bin_counts()))
             else:
@@ -153,17 +153,19 @@ class FamilyChoice:
             losses = [loss_of(option, among) + (MARGIN if i else 0) for i, option in enumerate(options)]
             return options[int(np.argmin(losses))]
 
+        of_counts = [name for name, family in FAMILIES.items() if family.shares_total]
+        of_words = [name for name, family in FAMILIES.items() if "words" in family.reads]
         blocks = [bag for bag in bags if bag[0] not in settings.text]
         for bag in bags:
             if bag in blocks and len(blocks) > 1:  # two blocks of one family would become one
                 continue
             may_be_binary = bag not in blocks or self.sample.rows.is_sparse
-            families = dict.fromkeys([settings.families[bag[0]], *(BAGS if may_be_binary else BAGS[:2])])
+            families = dict.fromkeys([settings.families[bag[0]], *of_counts, *(of_words if may_be_binary else ())])
             options = [replace(settings, families=settings.families | dict.fromkeys(bag, f)) for f in families]
             settings = better(options, [bag])
-        if any(settings.families[bag[0]] != "bernoulli" for bag in bags):
+        if any(settings.families[bag[0]] in of_counts for bag in bags):
             settings = better([settings, replace(settings, tfidf=not settings.tfidf)], bags)
-        if 0 < self.sample.words(settings) * len(self.sample.y.values) <= MOST_WORDS_FOR_PAIRS:
+        if 0 < self.sample.words(settings) * len(self.sample.y.values) <= MAX_WORDS_FOR_PAIRS:
             settings = better([settings, replace(settings, word_pairs=not settings.word_pairs)], bags)
         return settings
 

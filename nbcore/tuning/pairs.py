@@ -6,15 +6,15 @@ from functools import cached_property
 
 import numpy as np
 
-from nbcore.arrays import Floats, Ints, ratio, spans
-from nbcore.dependence import level_slots
 from nbcore.encoders.levels import Levels
+from nbcore.factors.dependence import level_slots
 from nbcore.factors.pair import log_lift
-from nbcore.progress import Progress, part_of
-from nbcore.tuning.lines import Sample
-from nbcore.weighting import MOST_SCORES, LogLoss, centred, chance_bar, spreads
+from nbcore.fitting.weighting import MAX_WEIGHTING_SCORES, LogLoss, centred, chance_bar, spreads
+from nbcore.tuning.out_of_fold import Sample
+from nbcore.utils.arrays import Floats, Ints, ratio, spans
+from nbcore.utils.progress import Progress, part_of
 
-MOST_PAIRS = 80
+MAX_PAIRS = 80
 ROUNDS = 4
 LEAST_Z = 2.5  # standard errors by which a pair's line must lower the loss to be tried
 PRICE = 0.5  # of a pair's weight, in standard errors, which drops the pairs that others make needless
@@ -75,11 +75,14 @@ class PairSearch:
         return log_lift(*self._tables, shape=shape), log_lift(*forgotten, shape=shape)
 
     def line(self, i: int, j: int) -> Floats:
-        """The pair's leave-one-out line."""
+        """The pair's line, without each row or its group."""
         first, second = self._slots[:, i], self._slots[:, j]
         known = np.maximum(first, second) < self._sizes.sum()
-        own = self.sample.membership[:, known]
-        counts = (np.maximum(table[:, first[known], second[known]] - own, 0) for table in self._tables)
+        cells = first.astype(np.int64) * self._sizes.sum() + second, first, second, np.zeros_like(first)
+        counts = (
+            np.maximum(table[:, first[known], second[known]] - self.sample.own(np.where(known, cell, -1))[:, known], 0)
+            for table, cell in zip(self._tables, cells, strict=True)
+        )
         line = np.zeros(self.sample.membership.shape)
         line[:, known] = log_lift(*counts, shape=(self._sizes[i], self._sizes[j]))
         return centred(line)
@@ -101,7 +104,7 @@ class PairSearch:
     ) -> tuple[Floats, dict[tuple[int, int], float]]:
         """The columns' weights beside the pairs, and each chosen pair's."""
         singles = len(lines)
-        most = min(MOST_PAIRS, max(MOST_SCORES // self.sample.membership.size, ROUNDS))
+        most = min(MAX_PAIRS, max(MAX_WEIGHTING_SCORES // self.sample.membership.size, ROUNDS))
         pairs: list[tuple[int, int]] = []
         tried = np.zeros((len(self.encoders),) * 2, bool)
         for done in range(ROUNDS):

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbcore.arrays import Floats, Name
 from nbcore.factors import FAMILY_LABELS
-from nbcore.messages import Message, label, listed, message, plural_message, quoted
+from nbcore.messages import Message, listed, message, quoted
 from nbcore.settings import Settings
+from nbcore.utils.arrays import Floats, Name
 
 TITLES = {
-    "plain": label("The plain model"),
-    "families": label("Choose how to read each column"),
-    "smoothing": label("Tune the smoothing"),
-    "weights": label("Weigh the columns"),
-    "pairs": label("Join pairs of columns"),
+    "plain": message("The plain model"),
+    "families": message("Choose how to read each column"),
+    "smoothing": message("Tune the smoothing"),
+    "weights": message("Weigh the columns"),
+    "pairs": message("Join pairs of columns"),
 }
 STEPS = tuple(TITLES)
 ALIKE = 0.9  # the correlation of two columns' evidence from which they say nearly the same
-MOST_COMPARED = 60  # columns
+MAX_COMPARED_COLUMNS = 60  # columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Step:
 
 def plain(settings: Settings) -> Step:
     """Where tuning starts."""
-    note = message("step-plain", "Each column is counted alone, and all count in full.")
+    note = message("Each column is counted alone, and all count in full.")
     return Step("plain", note, False, settings)
 
 
@@ -52,39 +52,37 @@ def families(before: Settings, after: Settings) -> Step:
     moved = [name for name, family in after.families.items() if family != before.families[name]]
     binned = [name for name, family in after.families.items() if family == "binned"]
     cut = [name for name in binned if name in moved or after.bins_of(name) != before.bins_of(name)]
-    gaps = [name for name in after.gap_levels or () if name not in (before.gap_levels or ())]
+    with_missing_level = [name for name in after.gap_levels or () if name not in (before.gap_levels or ())]
     notes = []
     if cut:
         notes.append(
-            plural_message(
-                "step-bins",
+            message(
                 "{columns} is now cut into bins of its own.",
                 "{columns} are now cut into bins of their own.",
-                len(cut),
+                n=len(cut),
                 columns=_named(cut),
             )
         )
     for family in dict.fromkeys(after.families[name] for name in moved if name not in cut):
         names = [name for name in moved if after.families[name] == family]
         notes.append(
-            plural_message(
-                "step-family",
+            message(
                 "{columns} is now read as {family}.",
                 "{columns} are now read as {family}.",
-                len(names),
+                n=len(names),
                 columns=_named(names),
                 family=FAMILY_LABELS[family],
             )
         )
-    if gaps:
-        notes.append(message("step-gaps", "A gap in {columns} now counts as a value.", columns=_named(gaps)))
+    if with_missing_level:
+        notes.append(message("A missing value in {columns} now counts as a value.", columns=_named(with_missing_level)))
     notes += [
         said for (name, value), said in _SWITCHED.items() if getattr(before, name) != getattr(after, name) == value
     ]
     if not notes:
         return Step(
             "families",
-            message("step-same-families", "No column predicts clearly better when it is read another way."),
+            message("No column predicts clearly better when it is read another way."),
             False,
             before,
         )
@@ -92,31 +90,27 @@ def families(before: Settings, after: Settings) -> Step:
 
 
 _SWITCHED = {
-    ("shared_variance", True): label("The classes now share one variance in each Gaussian column."),
-    ("shared_variance", False): label("Each class now has its own variance in each Gaussian column."),
-    ("tfidf", True): label("Counts are now scaled by TF-IDF."),
-    ("tfidf", False): label("Counts are no longer scaled by TF-IDF."),
-    ("word_pairs", True): label("Pairs of neighbouring words now count too."),
-    ("word_pairs", False): label("Pairs of neighbouring words no longer count."),
+    ("shared_variance", True): message("The classes now share one variance in each Gaussian column."),
+    ("shared_variance", False): message("Each class now has its own variance in each Gaussian column."),
+    ("tfidf", True): message("Counts are now scaled by TF-IDF."),
+    ("tfidf", False): message("Counts are no longer scaled by TF-IDF."),
+    ("word_pairs", True): message("Pairs of neighbouring words now count too."),
+    ("word_pairs", False): message("Pairs of neighbouring words no longer count."),
 }
 
 
 def smoothing(before: Settings, after: Settings) -> Step:
     """What changed in α."""
     if after.alpha == before.alpha:
-        note = message(
-            "step-same-alpha", "α stays at {alpha:g}: no other value predicts clearly better.", alpha=after.alpha
-        )
+        note = message("α stays at {alpha:g}: no other value predicts clearly better.", alpha=after.alpha)
     elif after.alpha < before.alpha:
         note = message(
-            "step-less-alpha",
             "α falls from {before:g} to {after:g}, so small counts are trusted more.",
             before=before.alpha,
             after=after.alpha,
         )
     else:
         note = message(
-            "step-more-alpha",
             "α rises from {before:g} to {after:g}, so small counts are trusted less.",
             before=before.alpha,
             after=after.alpha,
@@ -127,12 +121,10 @@ def smoothing(before: Settings, after: Settings) -> Step:
 def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Floats) -> Step:
     """What the weights say: `found` has each line's columns and weight."""
     if not found:
-        return Step("weights", message("step-no-columns", "The model has no column to weigh."), False, settings)
+        return Step("weights", message("The model has no column to weigh."), False, settings)
     values = np.array(list(found.values()))
     if not values.any():
-        note = message(
-            "step-all-dropped", "No column predicts held-out rows clearly better than the prior, so every weight is 0."
-        )
+        note = message("No column predicts held-out rows clearly better than the prior, so every weight is 0.")
         return Step("weights", note, True, settings)
     groups = list(found)
     notes = []
@@ -140,7 +132,6 @@ def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Flo
     if twins is not None and all(len(groups[i]) == 1 for i in twins):
         first, second = twins
         alike = message(
-            "step-alike",
             "{first} and {second} say nearly the same thing, "
             "and now count {first_weight:.2f} and {second_weight:.2f} times.",
             first=quoted(groups[first][0]),
@@ -152,11 +143,10 @@ def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Flo
     dropped = [name for columns, weight in found.items() if not weight for name in columns]
     if dropped:
         notes.append(
-            plural_message(
-                "step-dropped",
+            message(
                 "{columns} adds too little to the others, and is dropped.",
                 "{columns} add too little to the others, and are dropped.",
-                len(dropped),
+                n=len(dropped),
                 columns=_named(dropped),
             )
         )
@@ -164,7 +154,6 @@ def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Flo
     if len(kept) == 1:
         notes.append(
             message(
-                "step-one-weight",
                 "The evidence of {columns} now counts {weight:.2g} times.",
                 columns=_named(list(groups[values.argmax()])),
                 weight=float(kept[0]),
@@ -173,7 +162,6 @@ def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Flo
     else:
         notes.append(
             message(
-                "step-weights",
                 "The columns that stay count from {low:.2g} to {high:.2g} times.",
                 low=float(kept.min()),
                 high=float(kept.max()),
@@ -184,7 +172,7 @@ def weights(settings: Settings, found: dict[tuple[Name, ...], float], lines: Flo
 
 def _most_alike(lines: Floats, values: Floats) -> tuple[int, int] | None:
     """The two lines that agree most, if they nearly agree and their weights make up for it."""
-    strongest = np.sort(np.argsort([-line.var(axis=0).sum() for line in lines])[:MOST_COMPARED])
+    strongest = np.sort(np.argsort([-line.var(axis=0).sum() for line in lines])[:MAX_COMPARED_COLUMNS])
     evidence = lines[strongest, :, :2000]
     evidence = evidence - evidence.mean(axis=1, keepdims=True)
     flat = (evidence - evidence.mean(axis=2, keepdims=True)).reshape(len(strongest), -1)
@@ -200,16 +188,15 @@ def pairs(settings: Settings) -> Step:
     if not settings.pairs:
         return Step(
             "pairs",
-            message("step-no-pairs", "No two columns were found to say clearly more together than apart."),
+            message("No two columns were found to say clearly more together than apart."),
             False,
             settings,
         )
     first, second = next(iter(settings.pairs))
-    note = plural_message(
-        "step-pairs",
+    note = message(
         "{first} and {second} say more together than apart, so the pair gets a factor of its own.",
         "{n:,} pairs of columns, such as {first} and {second}, say more together than apart, so each gets a factor.",
-        len(settings.pairs),
+        n=len(settings.pairs),
         first=quoted(first),
         second=quoted(second),
     )
@@ -224,5 +211,5 @@ def _joined(sentences: list[Message]) -> Message:
     """Whole sentences, one after another."""
     joined = sentences[0]
     for sentence in sentences[1:]:
-        joined = message("two-sentences", "{first} {second}", first=joined, second=sentence)
+        joined = message("{first} {second}", first=joined, second=sentence)
     return joined

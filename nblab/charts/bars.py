@@ -1,4 +1,4 @@
-"""Horizontal bars, one group for each label."""
+"""Bars: horizontal ones with a group for each label, and a class's answers."""
 
 from typing import Any
 
@@ -6,14 +6,17 @@ import altair as alt
 import numpy as np
 
 from nblab import formats
-from nblab.charts.style import GREY, INK, Look, Palette, band, either, measure, once, stacked_if_narrow
+from nblab.charts.style import ACCENT, COLOURS, GREY, INK, Look, Palette, band, either, measure, once, stacked_if_narrow
+
+TRUE = COLOURS[2]
+WHOLE = {"tickMinStep": 1, "format": "d", "tickCount": 3}
 
 
 def _grouped(look: Look, palette: Palette, grouped: bool) -> tuple[alt.Chart, alt.Chart]:
     """The base of the bars and their numbers, and that of the trimmings, which are quicker without tooltips."""
     place: dict[str, Any] = {"y": band(alt.Y)}
     if grouped:
-        place["yOffset"] = alt.YOffset("_series:N", scale=alt.Scale(domain=list(palette.names), paddingInner=0.1))
+        place["yOffset"] = alt.YOffset("_series:N", scale=alt.Scale(domain=palette.domain, paddingInner=0.1))
     return look.on().encode(**place), alt.Chart(alt.NamedData("rows")).encode(**place)
 
 
@@ -141,3 +144,28 @@ def ledger_rows(value: Any, low: Any = np.nan, high: Any = np.nan, reach: Any = 
     most = rows["_most"][0] if rows["_most"][0] > least else least + 1
     margin = 0.03 * (most - least)
     return rows | {"_least": np.full(len(value), least - margin), "_most": np.full(len(value), most + margin)}
+
+
+def guesses(look: Look, axis: str, counted: str, revealed: bool) -> Any:
+    """rows: _from, _to, _count. Once it is revealed, truth: _value, _text."""
+    x = measure(alt.X, "_from", axis, {"tickCount": 10, "grid": False}, zero=False, nice=False)
+    bars = look.on().mark_rect(color=ACCENT, stroke="white", strokeWidth=0.5)
+    bars = bars.encode(x=x, x2=alt.X2("_to:Q"), y=measure(alt.Y, "_count", counted, WHOLE), y2=alt.Y2Datum(0))
+    if not revealed:
+        return bars
+    truth = look.on("truth").encode(x=alt.X("_value:Q"))
+    label = truth.mark_text(baseline="bottom", dy=-4, fontWeight="bold", fontSize=look.size(14))
+    return alt.layer(
+        bars,
+        truth.mark_rule(color=TRUE, strokeWidth=look.size(4)),
+        label.encode(y=alt.YValue(0), text=alt.Text("_text:N")),
+    )
+
+
+def votes(look: Look, counted: str) -> Any:
+    """rows: _label, _count, _text, _true."""
+    base = look.on().encode(y=band(alt.Y), x=measure(alt.X, "_count", counted, WHOLE))
+    return alt.layer(
+        base.mark_bar().encode(color=either(alt.ColorValue, "_true", TRUE, ACCENT)),
+        base.mark_text(align="left", dx=8).encode(text=alt.Text("_text:N")),
+    )

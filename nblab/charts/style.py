@@ -8,8 +8,8 @@ from typing import Any
 
 import altair as alt
 
-from nbcore.messages import label
-from nblab.language import local
+from nbcore.messages import message
+from nblab.language import translate
 
 # Okabe and Ito's colours, with a darker yellow, then three of Paul Tol's that also show on a dark page.
 COLOURS = ("#1F7FC0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B5A800", "#AA4499", "#44AA99", "#A6761D")
@@ -21,12 +21,17 @@ SHAPES = (
 )
 GLYPHS = "●■▲◆✚▼▶◀★▬●"
 DASHES = ((1, 0), (7, 4), (2, 3), (9, 3, 2, 3))
-MOST_COLOURS = len(COLOURS)
-OTHERS = label("(other classes)")
+MAX_COLOURS = len(COLOURS)
+OTHERS = message("(other classes)")
 GREY, ACCENT, INK = "#8B8F9A", "#7565D6", "currentColor"  # ink is the page's text colour, in either theme
 # Pixels that a legend's line takes, and a byte of a name; a Chinese character has three.
 LEGEND_SYMBOL = 38
 LEGEND_BYTE = 5.6
+# Vega's parser takes these for code even in quotes: its one keyword, and the members of every JavaScript object.
+VEGA_KEYWORDS = {
+    *("if", "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString"),
+    *("valueOf", "__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class Palette:
         size = len(names)
         shapes, glyphs = (*SHAPES[:size], "circle"), GLYPHS[:size] + "●"
         if others:
-            return cls((*names, local(OTHERS)), (*COLOURS[:size], GREY), shapes, glyphs)
+            return cls((*names, translate(OTHERS)), (*COLOURS[:size], GREY), shapes, glyphs)
         return cls(tuple(names), COLOURS[:size], shapes, glyphs)
 
     def only(self, names: Iterable[str]) -> "Palette":
@@ -53,12 +58,17 @@ class Palette:
         names, colours, shapes = (tuple(part[i] for i in kept) for part in (self.names, self.colours, self.shapes))
         return Palette(names, colours, shapes, "".join(self.glyphs[i] for i in kept))
 
+    @property
+    def domain(self) -> list[str]:
+        """The names as a chart's frames have them."""
+        return list(map(as_text, self.names))
+
     def colour_of(self, name: str) -> str:
         """The colour of one series."""
         return self.colours[self.names.index(name)]
 
     def _channel(self, channel: Any, outputs: Sequence[Any], legend: bool, field: str = "_series") -> Any:
-        scale = alt.Scale(domain=list(self.names), range=[outputs[i % len(outputs)] for i in range(len(self.names))])
+        scale = alt.Scale(domain=self.domain, range=[outputs[i % len(outputs)] for i in range(len(self.names))])
         columns = 0 if sum(len(name) + 4 for name in self.names) < 64 else 3
         strokes: dict[str, Any] = (
             {"symbolType": "stroke", "symbolSize": 500, "symbolStrokeWidth": 2.5} if field != "_series" else {}
@@ -106,6 +116,15 @@ class Look:
         return chart.encode(tooltip=alt.TooltipValue(alt.expr(f"{{{pairs}}}"))) if fields else chart
 
 
+def as_text(text: Any) -> Any:
+    """A name for a chart. A space, which Vega trims before it draws, keeps it from being taken for code.
+
+    >>> as_text("if"), as_text("petal")
+    ('if ', 'petal')
+    """
+    return f"{text} " if text in VEGA_KEYWORDS else text
+
+
 def stacked_if_narrow(look: Look, palette: Palette) -> Any:
     """A legend's columns: one, where the names would not fit on a line."""
     needed = sum(LEGEND_SYMBOL + look.size(LEGEND_BYTE) * len(name.encode()) for name in palette.names)
@@ -134,7 +153,7 @@ def finish(chart: Any, look: Look) -> Any:
     chart.height = look.height
     chart.padding = {"top": 4, "right": 8, "bottom": 2, "left": 2}
     if look.caption:
-        chart.title = look.caption
+        chart.title = as_text(look.caption)
     return chart
 
 
@@ -153,9 +172,14 @@ def show_legend(chart: Any) -> None:
 
 def keyed(labels: Iterable[Any], width: int = 26) -> list[str]:
     """Labels for `band`: wrapped onto two lines, behind a key that keeps them distinct and in this order."""
-    texts = [str(local(text)) for text in labels]
+    texts = [str(translate(text)) for text in labels]
     order = {text: i for i, text in enumerate(dict.fromkeys(texts))}
     return [f"{order[text]:04d}{_wrapped(text, width)}" for text in texts]
+
+
+def keyed_apart(labels: Iterable[Any], width: int = 26) -> list[str]:
+    """As `keyed`, but two labels that read alike get a band each."""
+    return [f"{i:04d}{key[4:]}" for i, key in enumerate(keyed(labels, width))]
 
 
 def _wrapped(text: str, width: int) -> str:
@@ -178,13 +202,13 @@ def band(channel: Any, field: str = "_label", title: str | None = None, padding:
     if channel is alt.Y:  # centre a label of two lines on its band
         labels["labelOffset"] = alt.expr(r"indexof(datum.value, '\n') < 0 ? 0 : -6")
     scale = alt.Scale(paddingInner=padding, paddingOuter=padding / 2)
-    return channel(f"{field}:O", scale=scale, axis=alt.Axis(title=title, ticks=False, **labels | axis))
+    return channel(f"{field}:O", scale=scale, axis=alt.Axis(title=as_text(title), ticks=False, **labels | axis))
 
 
 def measure(channel: Any, field: str, title: str | None, axis: dict[str, Any] | None = None, **scale: Any) -> Any:
-    """A numeric axis. The title goes on the axis, where any text is safe."""
+    """A numeric axis. The title goes on the axis, where it is not taken for a field."""
     axis = {"tickCount": 5, **(axis or {})}
-    return channel(f"{field}:Q", scale=alt.Scale(**scale), axis=alt.Axis(title=title, **axis))
+    return channel(f"{field}:Q", scale=alt.Scale(**scale), axis=alt.Axis(title=as_text(title), **axis))
 
 
 def picking() -> Any:

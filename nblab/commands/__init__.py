@@ -1,25 +1,53 @@
 """The commands of `nblab` that need no screen.
 
-Each module here is the command of its name. Its docstring is the command's help, `add_arguments(parser)` declares its
-arguments, and `run(options)` does the work, raising InputError on bad input. Only the command that is run is imported.
+A command is a module that `COMMANDS` loads. Its docstring is its help, `add_arguments(parser)` declares its arguments,
+and `run(options)` does the work, raising InputError on bad input.
 """
 
 import argparse
-import pkgutil
 from collections.abc import Sequence
-from importlib import import_module
+from types import ModuleType
 
 from nbcore.errors import InputError
 
 
-def command_names() -> list[str]:
-    """The commands, in alphabetical order. A module whose name starts with an underscore is none."""
-    return sorted(module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_"))
+def _export() -> ModuleType:
+    from nblab.commands import export
+
+    return export
+
+
+def _fit() -> ModuleType:
+    from nblab.commands import fit
+
+    return fit
+
+
+def _homework() -> ModuleType:
+    from nblab.commands import homework
+
+    return homework
+
+
+def _mark() -> ModuleType:
+    from nblab.commands import mark
+
+    return mark
+
+
+def _score() -> ModuleType:
+    from nblab.commands import score
+
+    return score
+
+
+# Each is imported only when it is run, so that scoring a file does not wait for the chart library to load.
+COMMANDS = {"export": _export, "fit": _fit, "homework": _homework, "mark": _mark, "score": _score}
 
 
 def run_command(name: str, arguments: Sequence[str]) -> None:
     """Run a command on its arguments. A file that cannot be read or written is bad input too."""
-    command = import_module(f"{__name__}.{name}")
+    command = COMMANDS[name]()
     parser = argparse.ArgumentParser(prog=f"nblab {name}", description=command.__doc__)
     command.add_arguments(parser)
     options = parser.parse_args(arguments)

@@ -6,31 +6,31 @@ from urllib.parse import parse_qsl, urlsplit
 
 from nbcore import InputError
 from nbcore.messages import listed, quoted
-from nbcore.writing import whole_file
-from nblab.commands._terminal import check_output, progress_bar, tell
+from nbcore.utils.writing import user_path, whole_file
+from nblab.commands._terminal import check_output, progress_bar, tell, write_folder
 from nblab.documents import Figure
 from nblab.documents.blocks import unmarked
 from nblab.documents.document import TEXT_SUFFIXES, Document
-from nblab.documents.images import IMAGE_SUFFIXES, to_image
+from nblab.documents.figures import IMAGE_SUFFIXES, to_image
 from nblab.documents.renaming import renamed
-from nblab.language import ENGLISH, speaking
-from nblab.lessons.library import load_lessons
-from nblab.links.choices import from_link
+from nblab.language import ENGLISH, use_language
 from nblab.pages import check_controls, printed_blocks_of
 from nblab.showing import open_address
-from nblab.study import Study
-from nblab.study.arriving import is_waiting
-from nblab.study.progress import watched_by
-from nblab.views.lessons.offline import lesson_files
+from nblab.state.links.choices import from_link
+from nblab.state.storage.lessons import load_lessons
+from nblab.state.study import Study
+from nblab.state.study.arriving import is_waiting
+from nblab.state.study.cache import watched_by
+from nblab.teaching.offline import lesson_files
 from nblab.views.shared.page import Page
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("address", metavar="ADDRESS", help="a link of the app, or its end, such as '/predict?data=tennis&alpha=0'")
+    add("address", metavar="ADDRESS", help='a link of the app, or its end, such as "/predict?data=tennis&alpha=0"')
     about = ".html, .md or .tex for a document; .svg, .png or .pdf for a figure; a folder for /lessons"
-    add("-o", "--output", type=Path, required=True, metavar="OUT", help=about)
-    add("--file", type=Path, metavar="FILE", help="a table or a project, in place of the address's data")
+    add("-o", "--output", type=user_path, required=True, metavar="OUT", help=about)
+    add("--file", type=user_path, metavar="FILE", help="a table or a project, in place of the address's data")
     add("--figure", type=int, metavar="N", help="which of the page's figures, from the top (default: 1)")
 
 
@@ -47,7 +47,7 @@ def run(options: argparse.Namespace) -> None:
         if page.uses_data and is_waiting(study):
             raise InputError("This address was made on a table that is not in it. Give that table with --file.")
         tell(notes)
-        with speaking(study["lang"] or ENGLISH):
+        with use_language(study["lang"] or ENGLISH):
             if suffix in TEXT_SUFFIXES:
                 _write_document(page, study, options, suffix)
             elif suffix in IMAGE_SUFFIXES:
@@ -70,11 +70,9 @@ def _write_lessons(link: dict[str, str], options: argparse.Namespace) -> None:
         if name not in lessons:
             raise InputError(f"There is no lesson {quoted(name)}; choose from {listed(lessons, len(lessons))}.")
         lessons, faults = {name: lessons[name]}, []
-    folder.mkdir(parents=True, exist_ok=True)
-    with speaking(choices["lang"] or ENGLISH), progress_bar("Recording the lessons") as progress:
+    with use_language(choices["lang"] or ENGLISH), progress_bar("Recording the lessons") as progress:
         files, faults = lesson_files(lessons, faults, progress)
-    for name, text in files.items():
-        _write(folder / name, text.encode())
+    write_folder(folder, files.items())
     print(f"Lessons: {len(files) - 1}. Open {folder / 'index.html'}.")
     if faults:
         raise InputError(" ".join(faults))

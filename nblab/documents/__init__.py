@@ -4,18 +4,26 @@ from nblab.documents.blocks import (
     Block,
     Blocks,
     Code,
+    Columns,
     DataTable,
+    Fold,
     Formula,
+    Gallery,
+    Group,
     Heading,
     Legend,
+    Live,
     Mark,
     MarkedText,
+    Menu,
     Picture,
+    Row,
     Sentence,
     Table,
     Tool,
     aside,
     b,
+    guarded,
     note,
     say,
 )
@@ -33,12 +41,12 @@ from nblab.documents.controls import (
     Toggle,
     csv_download,
 )
-from nblab.documents.figures import Figure
-from nblab.documents.layout import Columns, Fold, Gallery, Group, Menu, Row, guarded
+from nblab.documents.figures import AltairFigure, Figure
 
 __all__ = [
+    "AltairFigure",
     "Block", "Blocks", "Button", "Code", "Columns", "Control", "DataTable", "Download", "Figure", "Fold", "Formula",
-    "Gallery", "Group", "Heading", "Legend", "Link", "Mark", "MarkedText", "Menu", "NumberBox", "Picture",
+    "Gallery", "Group", "Heading", "Legend", "Link", "Live", "Mark", "MarkedText", "Menu", "NumberBox", "Picture",
     "Row", "Select",
     "SelectMany", "Sentence", "Slider", "Table", "Tabs", "TextBox", "Toggle", "Tool", "aside", "b", "csv_download",
     "guarded", "note", "say",

@@ -1,21 +1,24 @@
-"""The blocks that hold words and numbers. Their text is plain text, which each renderer escapes."""
+"""The blocks that hold words, numbers or other blocks. Their text is plain text, which each renderer escapes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+import msgspec
+import numpy as np
 import pandas as pd
 
+from nbcore import InputError
 from nbcore.messages import Message
 from nblab.charts.style import Palette
-from nblab.language import local
-from nblab.links.choices import Change, Changes
+from nblab.language import language, translate, use_language
+from nblab.state.links.choices import Change, Changes
 
 # Private characters that mark bold words until the text has been escaped.
 BOLD = "\ue000"
 END_BOLD = "\ue001"
 
-Role: TypeAlias = Literal["lead", "aside", "info", "warning", "problem", "script", "answer"]
+Role: TypeAlias = Literal["lead", "aside", "info", "warning", "problem", "script", "answer", "model"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,7 @@ class Block:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if isinstance(value, Message):
-                self._set(name, local(value))
+                self._set(name, translate(value))
 
     def _set(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -57,7 +60,7 @@ class Sentence(Block):
 
 def b(text: Any) -> str:
     """Bold words, for a field of a sentence or a cell of a table."""
-    return f"{BOLD}{local(text)}{END_BOLD}"
+    return f"{BOLD}{translate(text)}{END_BOLD}"
 
 
 def unmarked(text: Any) -> str:
@@ -65,15 +68,15 @@ def unmarked(text: Any) -> str:
     return str(text).replace(BOLD, "").replace(END_BOLD, "")
 
 
-def _joined(sentences: Iterable[Any], gap: str) -> str:
-    """A sentence that is false is left out, so one can be given as `condition and _("…")`."""
+def _joined(sentences: Iterable[Any], separator: str) -> str:
+    """Join the sentences, leaving out False and None, so that one can be given as `condition and _("…")`."""
     text = ""
     for sentence in filter(None, sentences):
         # Full-width punctuation brings its own space.
-        closed = gap == " " and unmarked(text).endswith(("。", "！", "？", "：", "；"))
+        closed = separator == " " and unmarked(text).endswith(("。", "！", "？", "：", "；"))
         if text and not closed:
-            text += gap
-        text += local(sentence)
+            text += separator
+        text += translate(sentence)
     return text
 
 
@@ -121,11 +124,12 @@ class Table(Block):
     totals: int = 0
     marked: Sequence[int] = ()
     title: str = ""
+    wraps: bool = False  # whether even short cells break across lines, so that the last column fits a phone
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._set("head", [str(local(cell)) for cell in self.head])
-        self._set("rows", [[str(local(cell)) for cell in row] for row in self.rows])
+        self._set("head", [str(translate(cell)) for cell in self.head])
+        self._set("rows", [[str(translate(cell)) for cell in row] for row in self.rows])
 
     def frame(self) -> pd.DataFrame:
         """Its cells, without bold marks."""
@@ -196,3 +200,119 @@ class Tool(Block):
     name: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
     instead: Sequence[Block] = ()
+
+
+def guarded(blocks: Iterable[Block]) -> Blocks:
+    """A view's blocks as far as its input allows, and then the cause, so that the rest of the page still shows."""
+    try:
+        yield from filter(None, blocks)
+    except InputError as error:
+        yield note(error.message)
+
+
+@dataclass(frozen=True, eq=False)
+class Group(Block):
+    """Blocks one under another. `style` names a rule of the style sheet, such as "card"."""
+
+    blocks: Iterable[Block]
+    style: str = ""
+
+    def __post_init__(self) -> None:
+        self._set("blocks", tuple(filter(None, self.blocks)))
+
+    def __bool__(self) -> bool:
+        return bool(self.blocks)
+
+    def children(self) -> Sequence[Block]:
+        return tuple(self.blocks)
+
+
+@dataclass(frozen=True, eq=False)
+class Row(Group):
+    """A line of controls or short blocks, which wraps on a narrow screen."""
+
+
+@dataclass(frozen=True, eq=False)
+class Columns(Group):
+    """Blocks side by side, which stack on a narrow screen. A column of several blocks is a `Group`."""
+
+    widths: Sequence[float] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery(Group):
+    """Small blocks in a grid, as many across as fit."""
+
+
+@dataclass(frozen=True, eq=False)
+class Deferred(Block):
+    """Blocks that cost nothing until they are opened."""
+
+    label: str
+    content: Callable[[], Iterable[Block]]
+    language: str = field(default_factory=language, kw_only=True)
+
+    def opened(self) -> Sequence[Block]:
+        """Its blocks, in the language in which it was made."""
+        with use_language(self.language):
+            return tuple(guarded(self.content()))
+
+
+@dataclass(frozen=True, eq=False)
+class Fold(Deferred):
+    """More on the subject. Files include it if it is `on_paper`; the projector hides it if it is `theory`."""
+
+    theory: bool = False
+    expanded: bool = False
+    on_paper: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Live(Deferred):
+    """A figure that moves under the hand. The browser draws it from `model`, with the script of `nblab.live`.
+
+    Where no script runs, `content` stands in its place: the same state, as sentences and Altair charts.
+    """
+
+    model: Mapping[str, Any]
+
+    def to_json(self) -> str:
+        """Its model. NaN and −∞ become null."""
+        return msgspec.json.encode(self.model, enc_hook=_plain).decode()
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Menu(Deferred):
+    """Controls behind a button. Files leave it out.
+
+    A download that depends on a text box beside it belongs in one: opening the menu first sends what was just typed.
+    """
+
+    icon: str = ""
+    kind: Literal["primary", "secondary", "tertiary"] = "tertiary"
+    key: str = ""  # tells apart menus of one label, so that none opens in place of another that has gone
+
+
+def on_screen(blocks: Iterable[Block]) -> Blocks:
+    """Every block that shows before anything is opened, from top to bottom."""
+    for block in blocks:
+        yield block
+        yield from on_screen(block.children())
+
+
+def on_paper(blocks: Iterable[Block]) -> Blocks:
+    """Every block that a file holds: folds are open, and tools are replaced."""
+    for block in blocks:
+        if isinstance(block, Fold) and not block.on_paper:
+            continue
+        yield block
+        if isinstance(block, Fold | Live):
+            yield from on_paper(block.opened())
+        elif isinstance(block, Tool):
+            yield from on_paper(block.instead)
+        else:
+            yield from on_paper(block.children())

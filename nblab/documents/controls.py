@@ -9,8 +9,8 @@ import pandas as pd
 
 from nbcore.tables import to_csv
 from nblab.documents.blocks import Block
-from nblab.language import local
-from nblab.links.choices import Change, Changes
+from nblab.language import translate
+from nblab.state.links.choices import Change, Changes
 
 Width: TypeAlias = int | Literal["stretch"] | None
 
@@ -79,7 +79,7 @@ class Select(Control):
     def __post_init__(self) -> None:
         super().__post_init__()
         if isinstance(self.options, Mapping):
-            self._set("options", {value: local(name) for value, name in self.options.items()})
+            self._set("options", {value: translate(name) for value, name in self.options.items()})
 
     def name_of(self, value: Any) -> str:
         """What an option is called."""
@@ -136,13 +136,15 @@ class Download(Block):
 
 
 def file_name(title: str, suffix: str) -> str:
-    """
+    """The name of a download with this title.
+
     >>> file_name("Weights of both models", "csv")
     'weights-of-both-models.csv'
     """
-    stem = re.sub(r"\W+", "-", local(title).lower()).strip("-")[:60]
+    stem = re.sub(r"\W+", "-", translate(title).lower()).strip("-")[:60]
     return f"{stem or 'naive-bayes'}.{suffix}"
 
 
 def csv_download(label: str, title: str, table: Callable[[], pd.DataFrame], **options: Any) -> Download:
+    """A button that saves a table as CSV."""
     return Download(label, file_name(title, "csv"), lambda: to_csv(table()), **options)

@@ -1,21 +1,31 @@
-"""A whole view, as a value."""
+"""A whole view as a value, and the buttons that save it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import pandas as pd
 
-from nblab.documents.blocks import Block, DataTable, Table
+from nbcore.messages import message
+from nblab.documents.blocks import Block, Blocks, DataTable, Table, on_paper
+from nblab.documents.controls import Download, file_name
 from nblab.documents.figures import Figure
 from nblab.documents.html import to_fragment, to_html
 from nblab.documents.latex import to_latex
 from nblab.documents.markdown import to_markdown
-from nblab.documents.walking import on_paper
-from nblab.language import language, speaking
+from nblab.language import language, use_language
 
 TEXT_SUFFIXES = ("html", "md", "tex")
 B = TypeVar("B", bound=Block)
+
+FORMATS = {
+    "html": (
+        "HTML",
+        message("One file that needs no network. Open it to print it, save it as PDF, or paste it into Word."),
+    ),
+    "md": ("Markdown", message("Plain text, with formulas between dollar signs. A figure is given as its numbers.")),
+    "tex": ("LaTeX", message("A whole article for XeLaTeX. A figure is given as its numbers.")),
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,7 +34,7 @@ class Document:
 
     >>> import nblab
     >>> nblab.show("overview", data="iris")
-    <Document: What does naive Bayes predict, and why?>
+    <Document: Which species is this iris?>
     """
 
     title: str
@@ -59,7 +69,7 @@ class Document:
         >>> Document("Notes", []).to_markdown().strip()
         '# Notes'
         """
-        with speaking(self.language):
+        with use_language(self.language):
             return to_markdown(self.title, self.blocks)
 
     def to_html(self) -> str:
@@ -68,7 +78,7 @@ class Document:
         >>> "<title>A &amp; B</title>" in Document("A & B", []).to_html()
         True
         """
-        with speaking(self.language):
+        with use_language(self.language):
             return to_html(self.title, self.blocks)
 
     def to_latex(self) -> str:
@@ -77,13 +87,31 @@ class Document:
         >>> "end{document}" in Document("Notes", []).to_latex()
         True
         """
-        with speaking(self.language):
+        with use_language(self.language):
             return to_latex(self.title, self.blocks)
 
     def written(self, suffix: str) -> str:
-        """As a file of one of `TEXT_SUFFIXES`."""
+        """The text of a file with one of `TEXT_SUFFIXES`."""
         return {"html": self.to_html, "md": self.to_markdown, "tex": self.to_latex}[suffix]()
 
     def _repr_html_(self) -> str:
-        with speaking(self.language):
+        with use_language(self.language):
             return to_fragment(self.title, self.blocks)
+
+
+@dataclass(frozen=True)
+class DocumentFile:
+    """A download's content. The blocks are made only when it is called."""
+
+    title: str
+    blocks: Callable[[], Iterable[Block]]
+    suffix: str
+
+    def __call__(self) -> str:
+        return Document(self.title, list(filter(None, self.blocks()))).written(self.suffix)
+
+
+def document_downloads(title: str, blocks: Callable[[], Iterable[Block]]) -> Blocks:
+    """A download button for each format."""
+    for suffix, (name, about) in FORMATS.items():
+        yield Download(name, file_name(title, suffix), DocumentFile(title, blocks, suffix), help=about)

@@ -1,33 +1,57 @@
 """Blocks as a LaTeX article. Controls are left out, and a figure becomes its table."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from typing import Any
 
 import regex
 
-from nblab.documents.blocks import BOLD, END_BOLD, Block, Code, DataTable, Formula, Heading, MarkedText, Sentence, Table
-from nblab.documents.figures import Figure
-from nblab.documents.formulas_in_text import by_parts
-from nblab.documents.latex_text import TEXT, escaped
-from nblab.documents.layout import Fold
-from nblab.documents.printed import as_table
-from nblab.documents.walking import on_paper
+from nblab.documents.blocks import (
+    BOLD,
+    END_BOLD,
+    Block,
+    Code,
+    DataTable,
+    Fold,
+    Formula,
+    Heading,
+    MarkedText,
+    Sentence,
+    Table,
+    on_paper,
+)
+from nblab.documents.figures import Figure, as_table
+from nblab.formats import by_parts
+from nblab.language import translate
 
 PREAMBLE = r"""% !TeX program = xelatex
 \documentclass{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,amssymb,array,booktabs,longtable}
+\tracinglostchars=3 % a character that no font here has is an error, and not a blank
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
 """
 CHINESE = "\\usepackage[scheme=plain]{ctex}\n"
-HAN = regex.compile(r"\p{Han}")
+HAN = regex.compile(r"[\p{Han}\u3000-\u30ff\uff01-\uff5e\uffe0-\uffe5]")  # what that package draws
+# Scripts that TeX's own fonts lack, with fonts of TeX Live, Linux, Windows and macOS. The first one found is used.
+FONTS = {
+    "Cyrillic": ("cmunrm.otf", "DejaVu Serif", "Times New Roman"),
+    "Greek": ("cmunrm.otf", "DejaVu Serif", "Times New Roman"),
+    "Hangul": ("UnBatang.ttf", "Noto Serif CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"),
+}
+WORD_OR_CHARACTER = regex.compile("".join(rf"(?P<{name}>(?:\p{{{name}}}\p{{M}}*)+)|" for name in FONTS) + ".")
 # The symbols of our own sentences that TeX's text fonts lack.
 SYMBOLS = {
     "α": r"\alpha", "θ": r"\theta", "λ": r"\lambda", "μ": r"\mu", "σ": r"\sigma", "π": r"\pi", "φ": r"\varphi",
     "Σ": r"\Sigma", "Π": r"\Pi", "∞": r"\infty", "−": "-", "→": r"\to", "←": r"\leftarrow", "≤": r"\le", "≥": r"\ge",
     "≈": r"\approx", "≠": r"\ne", "∝": r"\propto", "√": r"\surd", "<": "<", ">": ">", "|": "|", "⁻": "^{-}",
+    "⁺": "^{+}", "ᵢ": "_i", "ⱼ": "_j", "⇒": r"\Rightarrow", "↳": r"\hookrightarrow", "∣": r"\mid", "∼": r"\sim",
+    "⋅": r"\cdot", "✓": r"\checkmark", "✕": r"\times", "✗": r"\times", "✚": "+", "★": r"\bigstar", "●": r"\bullet",
+    "■": r"\blacksquare", "▬": "-", "◆": r"\blacklozenge", "▲": r"\blacktriangle", "▼": r"\blacktriangledown",
+    "▶": r"\blacktriangleright", "◀": r"\blacktriangleleft",
+    **{small: f"_{digit}" for digit, small in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{small: f"^{digit}" for digit, small in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
 }  # fmt: skip
 SAFE = str.maketrans(
@@ -38,19 +62,53 @@ BOLD_WORDS = regex.compile(f"{BOLD}([^{BOLD}{END_BOLD}]*){END_BOLD}")
 UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cf}\p{Co}]")
 LINE = 90  # the characters of a table that fit across the page
 
+ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+)
+ESCAPE = re.compile("|".join(map(re.escape, ESCAPES.values())))
+TEXT = re.compile(rf"\\text\{{((?:{ESCAPE.pattern}|[^{{}}])*)\}}")  # what `latex_text` gives
+
 
 def to_latex(title: str, blocks: Iterable[Block]) -> str:
+    """A whole article, which loads the Chinese package and other fonts only if it needs them."""
     body = "\n\n".join(filter(None, [rf"\section*{{{inline(title)}}}", *map(written, on_paper(blocks))]))
     chinese = CHINESE if HAN.search(body) else ""
-    return f"{PREAMBLE}{chinese}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+    fonts = "".join(_font_command(script) for script in FONTS if f"\\in{script}{{" in body)
+    return f"{PREAMBLE}{chinese}{fonts}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+
+
+def _font_command(script: str) -> str:
+    r"""The definition of \inGreek or its like, which takes its word away from the Chinese package."""
+    choice = rf"\errmessage{{Install a font for {script}, such as {FONTS[script][1]}}}"
+    for font in reversed(FONTS[script]):
+        choice = f"\\IfFontExistsTF{{{font}}}{{\\newfontfamily\\font{script}{{{font}}}}}{{%\n{choice}}}"
+    command = rf"\newcommand\in{script}[1]{{{{\ifdefined\makexeCJKinactive\makexeCJKinactive\fi\font{script} #1}}}}"
+    return f"\\usepackage{{fontspec}}\n{choice}\n{command}\n"
+
+
+def _typeset(words: str) -> str:
+    """Escaped text with its symbols as maths, and each word in a font that has its letters."""
+
+    def replaced(match: regex.Match[str]) -> str:
+        if match.lastgroup and match[0] not in SYMBOLS:
+            return rf"\in{match.lastgroup}{{{match[0]}}}"
+        return match[0].translate(SAFE)
+
+    return WORD_OR_CHARACTER.sub(replaced, words)
+
+
+def _maths(latex: str) -> str:
+    return TEXT.sub(lambda words: rf"\text{{{UNPRINTABLE.sub('', _typeset(words[1]))}}}", latex)
 
 
 def inline(text: Any) -> str:
-    r"""
+    r"""Text on one line, escaped, with its symbols as maths and its bold words.
+
     >>> print(inline("α = 5%"))
     \ensuremath{\alpha} = 5\%
     """
-    return UNPRINTABLE.sub("", BOLD_WORDS.sub(r"\\textbf{\1}", escaped(text).translate(SAFE)))
+    return UNPRINTABLE.sub("", BOLD_WORDS.sub(r"\\textbf{\1}", _typeset(escaped(text))))
 
 
 @singledispatch
@@ -62,7 +120,7 @@ def written(block: Block) -> str:
 @written.register
 def _sentence(block: Sentence) -> str:
     parts = [
-        by_parts(line, inline, "${}$".format) if block.has_formulas else inline(line)
+        by_parts(line, inline, lambda latex: f"${_maths(latex)}$") if block.has_formulas else inline(line)
         for line in block.text.splitlines()
     ]
     if block.formula:
@@ -72,8 +130,7 @@ def _sentence(block: Sentence) -> str:
 
 @written.register
 def _formula(block: Formula) -> str:
-    latex = TEXT.sub(lambda words: rf"\text{{{UNPRINTABLE.sub('', words[1].translate(SAFE))}}}", block.latex)
-    return rf"\[ {latex} \]"
+    return rf"\[ {_maths(block.latex)} \]"
 
 
 @written.register
@@ -116,7 +173,7 @@ def _numbers(block: DataTable | Figure) -> str:
 
 @written.register
 def _code(block: Code) -> str:
-    """Not verbatim, which a user's text in the code could end."""
+    """Escaped line by line, because a user's text in the code could end a verbatim environment."""
     lines = ["\\ " * (len(line) - len(line.lstrip())) + inline(line) for line in block.source.splitlines()]
     return "{\\small\\ttfamily\\raggedright\n" + "\\\\\n".join(rf"\mbox{{}}{line}" for line in lines) + "\\par}"
 
@@ -124,3 +181,23 @@ def _code(block: Code) -> str:
 @written.register
 def _marked(block: MarkedText) -> str:
     return rf"\begin{{quote}}{inline(''.join(mark.text for mark in block.marks))}\end{{quote}}"
+
+
+def escaped(text: Any) -> str:
+    """Translated text on one line, in which no character is special to TeX."""
+    return " ".join(str(translate(text)).split()).translate(ESCAPES)
+
+
+def unescaped(latex: str) -> str:
+    """The text that `escaped` was given."""
+    characters = {escape: chr(code) for code, escape in ESCAPES.items()}
+    return ESCAPE.sub(lambda match: characters[match[0]], latex)
+
+
+def latex_text(text: Any) -> str:
+    r"""Words for a formula.
+
+    >>> print(latex_text("50% off"))
+    \text{50\% off}
+    """
+    return rf"\text{{{escaped(text)}}}"

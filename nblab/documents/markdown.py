@@ -5,17 +5,28 @@ from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from typing import Any
 
-from nblab.documents.blocks import BOLD, END_BOLD, Block, Code, DataTable, Formula, Heading, MarkedText, Sentence, Table
-from nblab.documents.figures import Figure
-from nblab.documents.formulas_in_text import by_parts
-from nblab.documents.layout import Fold
-from nblab.documents.printed import as_table
-from nblab.documents.walking import on_paper
+from nblab.documents.blocks import (
+    BOLD,
+    END_BOLD,
+    Block,
+    Code,
+    DataTable,
+    Fold,
+    Formula,
+    Heading,
+    MarkedText,
+    Sentence,
+    Table,
+    on_paper,
+)
+from nblab.documents.figures import Figure, as_table
+from nblab.formats import by_parts
 
 SPECIAL = re.compile(r"([\\`*_\[\]<>|$~&#]|^[-+=]|(?<=^\d)[.)](?=\s))", re.MULTILINE)
 
 
 def to_markdown(title: str, blocks: Iterable[Block]) -> str:
+    """A whole document under its title."""
     parts = [f"# {inline(title)}", *map(written, on_paper(blocks))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -27,7 +38,7 @@ def inline(text: Any) -> str:
     a\*b \<i\>
     """
     escaped = SPECIAL.sub(r"\\\1", " ".join(str(text).split()))
-    return escaped.replace(BOLD, "**").replace(END_BOLD, "**")
+    return escaped.replace(END_BOLD + BOLD, "").replace(BOLD, "**").replace(END_BOLD, "**")
 
 
 def _table(head: Sequence[Any], rows: Iterable[Sequence[Any]]) -> str:

@@ -8,17 +8,28 @@ from typing import Any
 import numpy as np
 
 from nblab.charts.style import Palette
-from nblab.documents.blocks import Block, Blocks, DataTable, Formula, Heading, Legend, Sentence, Table, Tool
+from nblab.documents.blocks import (
+    Block,
+    Blocks,
+    DataTable,
+    Deferred,
+    Formula,
+    Group,
+    Heading,
+    Legend,
+    Sentence,
+    Table,
+    Tool,
+)
 from nblab.documents.controls import Button, Control, Download, Link, Select, file_name
-from nblab.documents.downloads import DocumentFile
-from nblab.documents.figures import Figure, Frame
-from nblab.documents.latex_text import TEXT, latex_text, unescaped
-from nblab.documents.layout import Deferred, Group
+from nblab.documents.document import DocumentFile
+from nblab.documents.figures import AltairFigure, Figure, Frame
+from nblab.documents.latex import TEXT, latex_text, unescaped
 from nblab.locale.names import Names
 
 
 def renamed(blocks: Iterable[Block], names: Names) -> Blocks:
-    """Code keeps the released names, and so does a lesson's script, which is its author's."""
+    """The blocks under these names. Code keeps the released ones, and so does a lesson's script."""
     for block in blocks:
         yield _renamed(block, names) if names else block
 
@@ -88,7 +99,7 @@ def _data_table(block: DataTable, names: Names) -> Block:
 
 @_renamed.register
 def _legend(block: Legend, names: Names) -> Block:
-    return Legend(_keyword(block.palette, names), names(block.title))
+    return Legend(_nested(block.palette, names), names(block.title))
 
 
 @_renamed.register
@@ -108,7 +119,7 @@ def _deferred(block: Deferred, names: Names) -> Block:
 
 @_renamed.register
 def _figure(block: Figure, names: Names) -> Block:
-    keywords = {name: _keyword(value, names) for name, value in block.chart.keywords.items()}
+    keywords = {name: _nested(value, names) for name, value in block.chart.keywords.items()}
     table = block.table
     return replace(
         block,
@@ -121,11 +132,18 @@ def _figure(block: Figure, names: Names) -> Block:
     )
 
 
-def _keyword(value: Any, names: Names) -> Any:
+@_renamed.register
+def _altair_figure(block: AltairFigure, names: Names) -> Block:
+    """Its fields and levels stay, since its encodings name them."""
+    return replace(block, title=names(block.title), caption=names(block.caption))
+
+
+def _nested(value: Any, names: Names) -> Any:
+    """A name, or a palette or tuple of them."""
     if isinstance(value, Palette):
         return replace(value, names=tuple(map(names, value.names)))
     if isinstance(value, tuple):
-        items = [_keyword(item, names) for item in value]
+        items = [_nested(item, names) for item in value]
         return tuple(items) if type(value) is tuple else type(value)(*items)  # a named tuple
     return names(value)
 

@@ -1,4 +1,9 @@
-"""Start or update a language's catalogue: python -m nblab.locale zh"""
+"""Start or update a language's catalogue: python -m nblab.locale zh
+
+Then fill in each empty `msgstr` of `nblab/locale/LANGUAGE/messages.po`; no code changes. Keep every `{field}` and
+`$formula$`, and give two names of one example different words. The tests fail on a missing or stale entry, and on
+fields that differ from the English. An example's columns and levels are reworded only where they are shown.
+"""
 
 from argparse import ArgumentParser
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from nbcore.examples import EXAMPLES, load_example
+from nbcore.tables.examples import EXAMPLES, load_example
 from nblab.language import ENGLISH, catalogue, language
 
 PLAIN_WORDS = re.compile(r"[A-Za-z][A-Za-z _-]+")  # a single letter could be a symbol of a formula

@@ -1,1 +1,1 @@
-"""Each page, as pure functions from a study to blocks. A page imports `shared`, and no other page."""
+"""Pure functions from a study to blocks, by page. `pages/` puts them in order, and `shared` serves them all."""

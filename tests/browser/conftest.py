@@ -20,6 +20,6 @@ def server(browser, tmp_path_factory):
 def screen(browser, server):
     """Opens fresh browsers on the server."""
     screens = []
-    yield lambda **options: screens.append(Screen(browser, server, **options)) or screens[-1]
+    yield lambda server=server, **options: screens.append(Screen(browser, server, **options)) or screens[-1]
     for opened in screens:
         opened.context.close()

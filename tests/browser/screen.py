@@ -1,18 +1,22 @@
 """A browser tab that minds the console, and the things a person does in it."""
 
+import re
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 from serving import EXCEPTION
 
-from nblab.links.parsers import encode
 from nblab.pages import GROUPS, PAGES
+from nblab.state.links.parsers import encode
 
 CHARTS = '[data-testid="stVegaLiteChart"]'
 IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 DRAWN = """selector => [...document.querySelectorAll(selector)].every(
     chart => chart.querySelector('canvas, .role-mark :is(path, line, image)') &&
     !/\\bNaN\\b/.test(chart.innerHTML.replace(/data:[^"]+/g, '')))"""
+LIVE_DRAWN = """() => [...document.querySelectorAll('nb-live')].every(
+    live => live.querySelector('.figure:not(.waiting)') &&
+    !/\\bNaN\\b/.test(live.querySelector('.figure').outerHTML))"""
 
 
 class Screen:
@@ -32,7 +36,7 @@ class Screen:
             self.faults.append(message.text)
 
     def settle(self):
-        """Wait for the run and its charts; then nothing may have gone wrong."""
+        """Wait for the run and its figures; then nothing may have gone wrong."""
         self.page.locator("h1.nb").wait_for()
         for _ in range(2):
             self.page.wait_for_timeout(200)
@@ -41,6 +45,7 @@ class Screen:
         expect(self.page.locator(EXCEPTION)).to_have_count(0)
         expect(self.page.locator(".katex-error")).to_have_count(0)
         self.page.wait_for_function(DRAWN, arg=CHARTS)
+        self.page.wait_for_function(LIVE_DRAWN)
         assert self.faults == []
         return self
 
@@ -54,7 +59,7 @@ class Screen:
         group, names = next((group, names) for group, names in GROUPS.items() if page in names)
         bar = self.page.locator(".st-key-bar")
         if len(names) > 1:
-            bar.get_by_role("button", name=group).click()
+            bar.get_by_role("button", name=re.compile("|".join([group, *(PAGES[n].name for n in names)]))).click()
             bar = self.page.get_by_test_id("stPopoverBody")
         bar.get_by_role("link", name=PAGES[page].name, exact=True).click()
         self.page.wait_for_function("path => location.pathname == path", arg=f"/{page}".removesuffix("overview"))

@@ -11,9 +11,10 @@ pytestmark = pytest.mark.slow
 WALKED = ["overview", "probabilities", "weights", "dirichlet", "boundary", "predict", "compare", "graph"]
 DATASETS = ["scottish", "tennis", "iris", "china", "xor"]
 # The words, the charts' labels, and the value of every control.
+# Vega keeps a tick where it was first drawn, and a live figure explains what was last pointed at.
 SEEN = """() => [...document.querySelectorAll('[data-testid=stMain], [data-testid=stSidebarUserContent]')].map(part => [
-    part.innerText,
-    [...part.querySelectorAll('svg.marks text')].map(label => label.textContent),
+    part.innerText.replace(part.querySelector('.explanation')?.innerText, '').split('\\n').filter(Boolean).sort(),
+    [...part.querySelectorAll('svg.marks text')].map(label => label.textContent).sort(),
     [...part.querySelectorAll('input:not([type=file])')].map(box => box.type == 'checkbox' ? box.checked : box.value),
 ])"""
 
@@ -23,7 +24,9 @@ def link(tab):
 
 
 def move_alpha(tab, key):
-    tab.page.get_by_test_id("stSidebar").get_by_role("slider", name="Smoothing α").press(key)
+    slider = tab.page.get_by_role("slider", name="Smoothing α")
+    if slider.count():  # α does nothing to a plane of numbers
+        slider.press(key)
     tab.page.wait_for_timeout(300)  # a key's move is sent after a pause
 
 
@@ -79,17 +82,29 @@ def test_a_query_typed_just_before_a_change_of_page_is_kept_and_back_returns_to_
     expect(tab.main.get_by_role("textbox", name="text")).to_have_value(typed)
 
 
-def test_back_from_why_returns_to_the_errors(screen):
+def steps(tab):
+    return tab.page.evaluate("navigation.entries().map(entry => entry.url)")
+
+
+def test_why_is_one_step_and_back_returns_to_the_errors(screen):
     tab = screen().open("compare", data="cancer", view="errors")
     before = tab.page.url
     tab.main.get_by_test_id("stDataFrame").click(position={"x": 90, "y": 52})  # the first row's button
     tab.page.wait_for_url("**/predict?**")
-    tab.settle().page.go_back()
+    assert steps(tab.settle()) == [before, tab.page.url]
+    tab.page.go_back()
     tab.shows("The surest come first.").settle()
     assert (tab.page.url, tab.page.title()) == (before, "Compare · Naive Bayes Lab")
     tab.page.go_forward()
     tab.page.wait_for_url("**/predict?**")
     assert link(tab.settle())["held"] == "1"
+
+
+def test_a_change_that_leaves_another_choice_without_meaning_is_one_step(screen):
+    tab = screen().open("weights", data="tennis", view="counts", term="Outlook = Sunny")
+    before = tab.page.url
+    tab.select("Class column", "Outlook").page.wait_for_url(lambda url: "term=" not in url)
+    assert steps(tab.settle()) == [before, tab.page.url]
 
 
 def test_moving_alpha_during_a_change_of_page_loses_nothing(screen):
@@ -99,7 +114,7 @@ def test_moving_alpha_during_a_change_of_page_loses_nothing(screen):
     for i in range(8):
         slider.press("ArrowRight" if i % 2 else "ArrowLeft")
         tab.page.wait_for_timeout(35 * i)
-        tab.page.locator(".st-key-bar").get_by_role("link", name="Predict" if i % 2 else "Overview").click()
+        tab.page.locator(".st-key-bar").get_by_role("link", name="Predict" if i % 2 else "Data").click()
         slider.press("ArrowLeft" if i % 2 else "ArrowRight")
         tab.page.wait_for_timeout(300)
         tab.settle()
@@ -109,7 +124,9 @@ def test_moving_alpha_during_a_change_of_page_loses_nothing(screen):
 
 def test_the_menu_saves_a_figure_and_the_write_up(screen):
     tab = screen().open("predict", alpha=0).click("Save and export")
-    for name, start in (("PNG", b"\x89PNG"), ("LaTeX", b"% !TeX")):
+    for what, name, start in (("A figure of this page", "PNG", b"\x89PNG"), ("Worked solution", "LaTeX", b"% !TeX")):
+        tab.page.get_by_test_id("stPopoverBody").get_by_text(what, exact=True).click()
+        tab.settle()
         with tab.page.expect_download() as download:
             tab.page.get_by_test_id("stPopoverBody").get_by_role("button", name=name).first.click()
         assert download.value.path().read_bytes().startswith(start)

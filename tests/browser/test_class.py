@@ -13,10 +13,10 @@ def shows(phone, text):
     assert phone.faults == []
 
 
-def guess(phone, number):
-    phone.page.get_by_role("spinbutton").fill(number)
+def guess(phone, number, read=None):
+    phone.page.get_by_role("textbox").fill(number)
     phone.page.get_by_role("button", name="Send").click()
-    shows(phone, f"You answered {number}.")
+    shows(phone, f"You answered {read or number}.")
 
 
 def test_two_phones_follow_the_lecturer_and_answer(screen):
@@ -43,14 +43,14 @@ def test_two_phones_follow_the_lecturer_and_answer(screen):
     lecturer.shows("2 of 2 have answered")
 
     screen().open(lecturer.page.url + "&reveal=1").shows("was started in another browser")
-    guess(scanned, "0.5")
+    guess(scanned, "1/2", "0.5")
     assert "0.8076" not in scanned.page.content()
 
     lecturer.page.get_by_role("button", name="Show answers").click()
     lecturer.shows("The median guess is 0.7.").page.get_by_role("button", name="Reveal").click()
     expect(lecturer.charts.first).to_contain_text("Answer: 0.8076", timeout=30_000)
     shows(typed, "You guessed 0.9; the answer is 0.8076.")
-    expect(typed.page.get_by_role("spinbutton")).to_be_hidden()
+    expect(typed.page.get_by_role("textbox")).to_be_hidden()
     assert typed.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     lecturer.settle().click("End the class").click("End it now")

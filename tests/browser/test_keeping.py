@@ -2,12 +2,15 @@
 
 import io
 import os
+import sqlite3
+import tomllib
+from contextlib import closing
 
 import pandas as pd
 import pytest
 from browser.screen import Screen
 from playwright.sync_api import expect
-from serving import NBLAB, serve
+from serving import NBLAB, free_port, serve
 from visitors import GOOD
 
 from nbcore import load_example
@@ -17,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 def edit_first_cell(tab, text):
     tab.page.get_by_test_id("stDataFrame").dblclick(position={"x": 200, "y": 52}, delay=50)
-    tab.page.locator("#portal input").fill(text)
+    tab.page.locator("#portal textarea").fill(text)
     tab.page.keyboard.press("Enter")
     tab.page.wait_for_url("**edited=*")
     return tab.settle()
@@ -35,8 +38,77 @@ def test_an_upload_outlasts_a_reload_and_no_other_browser_gets_it(screen):
     tab.page.reload()
     assert tab.settle().text == before
     screen().open(tab.page.url).shows("Upload that file")
-    tab.click("Save and export").click("Remove my tables").page.go_back()
+    tab.click("Save and export").click("Remove my tables").click("Delete them now").page.go_back()
     tab.settle().shows("Upload that file")
+
+
+def test_a_killed_server_loses_no_table_and_its_class_goes_on(browser, tmp_path):
+    same = {"home": tmp_path, "port": free_port(), "killed": True}
+    with serve(**same) as url:
+        tab, phone = Screen(browser, url), Screen(browser, url, width=390)
+        table = tab.open("predict").upload(GOOD).click("Keep the guesses").page.url
+        before = tab.text
+        tab.open("lessons", lesson="counts", step=3).page.get_by_role("button", name="Start a class").click()
+        phone.page.goto(tab.main.get_by_role("img", name="/join?code=").get_attribute("alt"))
+        tab.page.get_by_role("button", name="Begin").click()
+        phone.page.get_by_role("textbox").fill("0.6")
+        phone.page.get_by_role("button", name="Send").click()
+        tab.shows("1 of 1 has answered")
+    expect(phone.page.locator("#offline")).to_be_visible(timeout=30_000)
+    with serve(**same):
+        expect(phone.page.locator("#offline")).to_be_hidden(timeout=30_000)
+        late = Screen(browser, url, width=390)
+        late.page.goto(phone.page.url)
+        tab.shows("1 of 2 has answered").page.get_by_role("button", name="Show answers").click()
+        tab.shows("The median guess is 0.6.").page.get_by_role("button", name="Reveal").click()
+        expect(phone.page.locator("body")).to_contain_text("You guessed 0.6; the answer is 0.8076.", timeout=30_000)
+        tab.faults.clear()  # the connections that failed meanwhile
+        assert tab.open(table).text == before
+    for opened in (tab, phone, late):
+        opened.context.close()
+
+
+def reconnected(tab):
+    tab.page.locator('[data-test-connection-state="CONNECTED"]').wait_for()
+    tab.faults.clear()  # the connections that failed meanwhile
+    return tab.settle()
+
+
+def test_a_roster_outlives_a_killed_server_and_the_first_gesture_after_it_counts(browser, tmp_path):
+    same = {"home": tmp_path, "port": free_port(), "killed": True}
+    with serve(**same) as url:
+        tab = Screen(browser, url).open("homework", view="sheets")
+        roster, seed = tab.main.locator("textarea"), tab.main.get_by_role("textbox", name="seed")
+        roster.fill("Ana\n李雷")
+        roster.blur()
+        tab.shows("2 students each").settle()
+        drawn = seed.input_value()
+    with serve(**same):
+        reconnected(tab)
+        roster.fill("Ana\n李雷\nBo")
+        roster.blur()
+        tab.shows("3 students each")
+        assert seed.input_value() == drawn != ""
+        tab.click("Remove this roster and seed").click("Remove it now").page.reload()
+        tab.shows("Give a roster")
+        assert not any(drawn.encode() in file.read_bytes() for file in tmp_path.iterdir())
+    tab.context.close()
+
+
+def test_a_gesture_that_the_next_one_interrupts_is_not_lost(browser, tmp_path):
+    with serve(home=tmp_path) as url:
+        tab = Screen(browser, url).open("predict").click("Save and export").click("Add this screen as a step")
+        tab.shows("Step 1").settle().page.keyboard.press("Escape")
+        with closing(sqlite3.connect(tmp_path / "store.sqlite")) as other_process:
+            other_process.execute("BEGIN IMMEDIATE")  # which holds up the first change
+            for name in ("Sentence", "Question", "Title"):
+                box = tab.page.get_by_role("textbox", name=name).last
+                box.fill(f"My {name}")
+                box.press("Enter")
+                tab.page.wait_for_timeout(300)
+        (step,) = tomllib.loads(download(tab.settle(), "Download the lesson").decode())["steps"]
+        assert (step["text"], step["ask"], step["title"]) == ("My Sentence", "My Question", "My Title")
+        tab.context.close()
 
 
 def test_a_connection_that_drops_for_longer_than_its_session_loses_nothing(browser):
@@ -64,6 +136,7 @@ def test_a_connection_that_drops_for_longer_than_its_session_loses_nothing(brows
         assert tab.settle().text == before
         tab.select("Model", "TAN").shows("has been edited").shows("Left out of the model: “id”")
         assert "alpha=2" in tab.page.url
+        assert "classifier=tan" in tab.page.url
         tab.context.close()
 
 
@@ -74,6 +147,12 @@ def test_an_edit_reaches_the_model_and_back_undoes_it(screen):
     tab.page.go_back()
     tab.settle().page.go_back()
     tab.settle().go("predict").shows("1440/1783")
+
+
+def test_a_typed_number_is_read_as_its_column_was(screen):
+    tab = screen().open("data").upload("pay;class\n36.000,50;a\n41.000,00;b\n12,5;a\n7,25;b\n")
+    edit_first_cell(tab, "45.000")
+    assert pd.read_csv(io.BytesIO(download(tab, "Download the table")))["pay"][0] == 45_000
 
 
 def test_typed_cells_give_the_books_answer_and_travel_in_a_link(screen):
@@ -103,20 +182,20 @@ def test_a_project_opens_by_upload_and_from_the_command_line(screen, browser, tm
 
 
 def test_painted_points_become_a_table_and_outlast_a_reload(screen):
-    tab = screen().open("boundary", view="paint")
+    tab = screen().open("boundary", view="paint").click("Paint points of your own").click("Clear")
 
     def dab(*places):
         for x, y in places:
             tab.page.get_by_role("application").click(position={"x": x, "y": y})
         return tab.settle()
 
-    dab((50, 50), (90, 70), (60, 110)).shows("at least two classes").click("■B")
-    dab((250, 250), (200, 270), (260, 200), (150, 150))
-    expect(tab.charts).to_have_count(2)
+    dab((50, 50), (90, 70), (60, 110)).shows("at least two classes").click("B")
+    dab((450, 250), (400, 270), (460, 200), (150, 150)).shows("logistic regression")
     tab.click("Erase")
     dab((150, 150), (50, 50))
     tab.click("Undo").page.reload()
-    tab.settle().shows("Points: 6").go("data").shows("Painted points has 6 rows")
+    expect(tab.settle().page.locator(".mark")).to_have_count(6)
+    tab.go("data").shows("Painted points has 6 rows")
     points = pd.read_csv(io.BytesIO(download(tab, "Download the table")))
     assert points["class"].tolist() == list("AAABBB")
     assert (points["x1"] > 0).tolist() == [False] * 3 + [True] * 3

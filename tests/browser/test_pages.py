@@ -23,17 +23,18 @@ def awkward_names():
 
 def test_an_upload_with_awkward_names_stays_text_on_every_page(screen):
     tab = screen().open("").upload(awkward_names())
-    expect(tab.charts).to_have_count(5)
+    expect(tab.page.locator("nb-live .lines")).to_contain_text("**b**")
     assert [name for name in NAMES if name not in tab.go("data").text] == []
     for page in ("probabilities", "weights", "dirichlet", "boundary", "graph", "predict", "compare"):
         assert "**b**" in tab.go(page).text, page
 
 
 def test_a_clicker_turns_the_step_after_a_control_was_touched(screen):
-    tab = screen().open("lessons", lesson="counts", step=4).select("shortbread", "0")
-    tab.page.keyboard.press("PageUp")
+    tab = screen().open("lessons", lesson="counts", step=4)
+    tab.page.get_by_role("switch", name="shortbread").click()
+    tab.shows("the probability 0. Flip").settle().page.keyboard.press("PageUp")
     tab.shows("3 of 4").settle().page.get_by_role("slider", name="Smoothing α").press("ArrowRight")
-    tab.shows("your change").settle().page.keyboard.press("PageDown")
+    tab.shows("Undo my changes").settle().page.keyboard.press("PageDown")
     tab.shows("Answer:")
 
 

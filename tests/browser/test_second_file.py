@@ -20,6 +20,7 @@ def downloaded(tab, label):
 
 def test_model_is_saved_in_one_browser_and_scores_in_another(screen):
     first = screen().open("predict", data="scottish", alpha=0).click("Save and export")
+    first.page.get_by_text("The model, as a file or SQL").click()
     model = downloaded(first, "JSON").read_bytes()
     second = screen().open("predict", data="iris", view="file")
     give(second, "barber.json", model)

@@ -1,4 +1,4 @@
-"""Naive Bayes in plain Python and exact fractions. It shares no code with nbcore. A gap is None."""
+"""Naive Bayes in plain Python and exact fractions. It shares no code with nbcore. A missing value is None."""
 
 from collections import Counter
 from fractions import Fraction

@@ -9,7 +9,7 @@ from sklearn.naive_bayes import BernoulliNB, GaussianNB
 
 from nbcore import NaiveBayes, load_example
 from nbcore.conventions import CONVENTIONS, under_each
-from nbcore.examples import EXAMPLES
+from nbcore.tables.examples import EXAMPLES
 
 
 def answers(example, row=None, **settings):
@@ -114,8 +114,9 @@ def test_pickle_holds_no_rows_so_weka_needs_them_again():
         ("china", {}, "scikit-learn", "splits text"),
         ("weather", {}, "scikit-learn", "mixes"),
         ("tennis", {}, "spark", "“Outlook”"),
-        ("votes", {}, "scikit-learn", "gaps"),
+        ("votes", {}, "scikit-learn", "missing values"),
         ("tennis", {"tan": True}, "weka", "tan"),
+        ("digits", {"families": "complement", "normalise_weights": True}, "scikit-learn", "normalise_weights"),
     ],
 )
 def test_row_that_cannot_be_exact_says_why(example, settings, key, reason):

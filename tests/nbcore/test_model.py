@@ -12,8 +12,8 @@ from scipy.special import expit
 from scipy.stats import norm
 
 from nbcore import InputError, NaiveBayes, load_example
+from nbcore.coded.rows import Rows
 from nbcore.posterior import leaders, ruled_out
-from nbcore.rows import Rows
 from tests.nbcore import reference
 from tests.nbcore.samples import answer, ask, draw, seeded, table
 
@@ -57,7 +57,7 @@ def test_a_zero_probability_can_be_replaced_when_predicting():
 def test_a_row_that_rules_out_every_class_gets_the_prior_and_names_the_causes():
     model, row = NaiveBayes(alpha=0).fit(*table(SHAPES)), {"x0": "round", "x1": "green"}
     assert ask(model, *row.values()) == approx([2 / 3, 1 / 3])
-    assert ruled_out(model.joint(Rows.one(row, model.columns_))).all()
+    assert ruled_out(model.joint_log_likelihood(Rows.one(row, model.columns_))).all()
     assert model.explain(row).idxmin().to_dict() == {"A": "x1 = green", "B": "x0 = round"}
 
 

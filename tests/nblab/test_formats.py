@@ -3,7 +3,7 @@ from math import inf, log, nan
 import pytest
 
 from nblab.formats import chance, latex, listing, number
-from nblab.study.cache import Memo
+from nblab.state.study.cache import Memo
 
 
 @pytest.mark.parametrize(

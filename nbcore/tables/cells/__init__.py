@@ -1,1 +1,1 @@
-"""What the cells of a column mean: numbers, dates, levels or gaps."""
+"""What the cells of a column mean: numbers, dates, levels or missing values."""

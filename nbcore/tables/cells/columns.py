@@ -1,7 +1,6 @@
 """One column's text turned into numbers, dates or words by a rule, which is guessed unless it is known."""
 
 from dataclasses import dataclass, field, replace
-from math import isnan
 from typing import Any, Literal
 
 import numpy as np
@@ -9,18 +8,28 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbcore.messages import Message, label, listed, plural_message, quoted
+from nbcore.messages import Message, listed, message, quoted
 from nbcore.tables.arrays import SPACES, among, mask, matches, normalized
-from nbcore.tables.cells.dates import NAMED_A_DATE, guess_day_first, is_date, numbered_dates, parse_dates
-from nbcore.tables.cells.gaps import are_codes
-from nbcore.tables.cells.levels import commonest_spellings, respelt
-from nbcore.tables.cells.numbers import is_number, marks_shown, narrowed, parse_numbers
-from nbcore.tables.cells.plain import plain_block, plain_numbers
+from nbcore.tables.cells.numbers import BOUND, LETTERS, is_number, marks_shown, narrowed, parse_numbers, plain_numbers
 from nbcore.tables.cells.rule import Rule
+from nbcore.tables.cells.spellings import (
+    BOOLEANS,
+    LONGEST_WORD,
+    NAMED_A_DATE,
+    are_codes,
+    commonest_spellings,
+    guess_day_first,
+    is_date,
+    numbered_dates,
+    parse_dates,
+    respelt,
+)
+from nbcore.tables.edition import Edition
 from nbcore.tables.export import unguarded
 
 # What a file states about a column. "words" are never numbers; "levels" and "text" also keep their spellings.
 Declared = Literal["number", "date", "words", "levels", "text", "known"]
+MAX_SHARED_WORDS = 20
 _CODE = r"0\d+|\d{16,}"  # a leading zero, or more digits than a float keeps
 
 
@@ -33,6 +42,7 @@ class Style:
     merge_case: bool = True
     guarded: bool = False
     level_gaps: tuple[str, ...] = ("?",)
+    edition: Edition = field(default_factory=Edition)
 
 
 @dataclass
@@ -41,32 +51,32 @@ class Column:
 
     rule: Rule
     values: Any = None
-    gaps: list[str] = field(default_factory=list)  # the spellings that were read as gaps
-    unread: list[str] = field(default_factory=list)  # those among them that are no mark of a gap
+    gaps: list[str] = field(default_factory=list)  # the spellings that were read as missing
+    unread: list[str] = field(default_factory=list)  # those among them that are no mark of a missing value
     remarks: list[Message] = field(default_factory=list)
+    percent_signs: str | None = None  # whether "all" of its numbers had one, or "some"
 
     def remark(self, sentence: Message, **fields: Any) -> None:
         """Add a remark, made from a label with fields."""
-        self.remarks.append(Message(sentence.id, sentence.template, None, {"where": "", **fields}))
+        self.remarks.append(sentence.filled(where="", **fields))
 
     def all_remarks(self) -> list[Message]:
-        """The remarks, after one on the gaps."""
+        """The remarks, after one on the missing values."""
         gaps = [quoted(gap) for gap in sorted(set(filter(None, self.gaps)))]
         if not gaps:
             return self.remarks
         fields = {"where": "", "gaps": listed(gaps)}
-        note = plural_message(
-            "gaps",
-            "In {where}, {gaps} was read as a gap.",
-            "In {where}, {gaps} were read as gaps.",
-            len(gaps),
+        note = message(
+            "In {where}, {gaps} was read as missing.",
+            "In {where}, {gaps} were read as missing.",
+            n=len(gaps),
             **fields,
         )
         return [note, *self.remarks]
 
 
 def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declared | None, style: Style) -> Column:
-    """If the column is "known", `rule` is followed; otherwise it holds only the gaps that were asked for."""
+    """If the column is "known", `rule` is followed; otherwise it holds only the missing values that were asked for."""
     if declared is None or (declared == "known" and style.decimal_is_sure):
         rule = replace(rule, decimal=style.decimal)
     if declared != "known":
@@ -74,7 +84,7 @@ def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declar
     column = Column(rule)
     if chunks.type != pa.string() and rule.type != "words":
         column.values = np.require(chunks.to_numpy(), requirements="W")
-    elif rule.type == "number" and (plain := plain_numbers(chunks, rule.decimal, rule.all_gaps())):
+    elif rule.type == "number" and (plain := plain_numbers(chunks, rule.decimal, rule.missing_spellings())):
         column.values, column.gaps = plain
     else:
         _read_text(column, chunks.cast(pa.string()), declared, style)
@@ -84,24 +94,26 @@ def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declar
         _settle_numbers(column, column.rule.type == "date" or (declared is None and bool(NAMED_A_DATE.search(name))))
     if column.values.dtype.kind == "M":
         column.rule = replace(column.rule, type="date")
-        column.remark(label("In {where}, the values are dates, which the model leaves out."))
+        column.remark(message("In {where}, the values are dates, which the model leaves out."))
     return column
 
 
-def read_together(cells: list[pa.ChunkedArray], names: list[str], style: Style) -> list[Column] | None:
-    """What `read_column` makes of each column when nothing is declared or asked, if all are plainly numbers."""
-    if style.decimal != "." or any(map(NAMED_A_DATE.search, names)) or (block := plain_block(cells)) is None:
+def read_few_words(cells: pa.ChunkedArray, style: Style, seen: dict[tuple[str, ...], Column]) -> Column | None:
+    """The quick way with columns that share a few words, such as genotypes: each list is read once, into `seen`."""
+    if cells.type != pa.string() or is_number(cells[0].as_py() or ""):
         return None
-    lows, highs = (extreme.reduce(block, axis=1).astype(float).tolist() for extreme in (np.fmin, np.fmax))
-    if any(abs(end) >= 2**53 for end in lows + highs):  # infinite, or perhaps rounded
-        return None
-    whole = np.zeros(len(block), bool) if block.dtype.kind == "i" else (block == np.trunc(block)).all(axis=1)
-    # Copied apart where some change type, so that no column keeps the whole block alive.
-    columns = [x.astype(np.int64 if w else float) for x, w in zip(block, whole, strict=True)] if whole.any() else block
-    return [
-        Column(Rule("number", span=None if isnan(low) else (low, high)), numbers)
-        for numbers, low, high in zip(columns, lows, highs, strict=True)
-    ]
+    coded = cells.combine_chunks().fill_null("").dictionary_encode()
+    commonest_first = np.argsort(-np.bincount(codes := coded.indices.to_numpy()), kind="stable")
+    words = tuple(coded.dictionary.take(commonest_first[: MAX_SHARED_WORDS + 1]).to_pylist())
+    if words not in seen:
+        bare = [word.strip(SPACES + "'") for word in words]
+        if len(words) > MAX_SHARED_WORDS or any(
+            is_number(w) or is_date(w) or len(w.encode()) > LONGEST_WORD for w in bare
+        ):
+            return None  # what becomes of these depends on how many rows have them
+        seen[words] = read_column(pa.chunked_array([words]), "", Rule(), None, style)
+    column = seen[words]
+    return None if column.remarks else replace(column, values=column.values.take(np.argsort(commonest_first)[codes]))
 
 
 def span_of(numbers: np.ndarray) -> tuple[float, float] | None:
@@ -113,7 +125,7 @@ def _settle_numbers(column: Column, may_be_dates: bool) -> None:
     numbers = column.values
     if numbers.dtype.kind == "f" and np.isinf(numbers).any():
         numbers = np.where(np.isinf(numbers), np.nan, numbers)
-        column.remark(label("In {where}, infinite values were read as gaps."))
+        column.remark(message("In {where}, infinite values were read as missing."))
     if column.rule.gaps:
         marks = parse_numbers(pa.array(column.rule.gaps, pa.string()), column.rule.decimal)[0]
         numbers = np.where(np.isin(numbers, marks), np.nan, numbers)
@@ -134,7 +146,7 @@ def _read_text(column: Column, chunks: pa.ChunkedArray, declared: Declared | Non
         values, codes = _cleaned(coded.dictionary, style), coded.indices.to_numpy()
         counts = np.bincount(codes, minlength=len(values))
     if declared is None or column.rule.type != "words":
-        present = pc.if_else(among(values, column.rule.all_gaps()), None, values)
+        present = pc.if_else(among(values, column.rule.missing_spellings()), None, values)
         read = _measured(column, present, counts, declared, style)
         if read is not None:
             column.values, column.gaps = read.take(codes), values.filter(pd.isna(read)).to_pylist()
@@ -142,11 +154,11 @@ def _read_text(column: Column, chunks: pa.ChunkedArray, declared: Declared | Non
             return
     if declared != "known":
         _guess_words(column, values, counts, declared, style)
-    gaps = among(values, column.rule.all_gaps())
+    gaps = among(values, column.rule.missing_spellings())
     column.gaps = values.filter(gaps).to_pylist()
     values, changes = respelt(pc.if_else(gaps, None, values) if column.gaps else values, column.rule.levels)
     if changes:
-        column.remark(label("In {where}, spellings were merged, reading {changes}."), changes=changes)
+        column.remark(message("In {where}, spellings were merged, reading {changes}."), changes=changes)
     column.values = values if codes is None else values.take(codes)
 
 
@@ -179,17 +191,31 @@ def _measured(column: Column, values: pa.Array, counts: np.ndarray, declared: De
             return None
         column.rule = replace(column.rule, type="date", day_first=day_first)
         if not sure and day_first:
-            column.remark(label("In {where}, the dates do not show their order, and were read day first."))
+            column.remark(message("In {where}, the dates do not show their order, and were read day first."))
         elif not sure:
-            column.remark(label("In {where}, the dates do not show their order, and were read month first."))
+            column.remark(message("In {where}, the dates do not show their order, and were read month first."))
         return dates
     if not numeric and not declared:
         return None
+    if declared == "known" and column.rule.span == (0, 1):  # a loader's true is 1, and so is the word
+        for words, digit in zip(BOOLEANS.values(), "10", strict=True):
+            values = pc.if_else(among(pc.utf8_lower(values), words), digit, values)
     trial = Column(column.rule)
     numbers, units = _numbers(trial, values, declared, style)
+    if not style.edition.reads_currency_letters:
+        numbers[matches(values, rf"\W*({LETTERS}).*|.*[\d ]({LETTERS})\W*") & ~matches(values, ".+(kr|zł)")] = np.nan
+    # Among 0, 1 and 2, 3+ is a level.
+    if style.edition.reads_bounds and (declared or _are_measurements(numbers)) and np.isnan(numbers).any():
+        bare = _numbers(Column(trial.rule), pc.replace_substring_regex(values, BOUND, ""), declared, style)[0]
+        if (bounds := np.isnan(numbers) & ~np.isnan(bare)).any():
+            numbers[bounds], example = bare[bounds], quoted(values.filter(bounds)[0].as_py())
+            trial.remark(message("In {where}, a bound such as {example} was read as its number."), example=example)
     if not declared and _are_words(column, normalized(values, "NFKC"), numbers, counts, units):
         return None
     column.rule = trial.rule
+    if "%" in units:
+        is_bare = (np.abs(numbers) > 0) & ~matches(values, ".*[%％].*")
+        column.percent_signs = "some" if is_bare.any() else "all"
     column.remarks += trial.remarks
     return numbers
 
@@ -203,19 +229,24 @@ def _numbers(column: Column, values: pa.Array, declared: Declared | None, style:
     other = "," if mark == "." else "."
     numbers, units = parse_numbers(values, mark)
     if pc.any(pc.match_substring(values.filter(~np.isnan(numbers)), other)).as_py():
-        column.remark(label("In {where}, {mark} was read as a separator of thousands."), mark=quoted(other))
+        column.remark(message("In {where}, {mark} was read as a separator of thousands."), mark=quoted(other))
     if both:
         numbers = np.where(np.isnan(numbers), parse_numbers(values, other)[0], numbers)
-        column.remark(label("In {where}, both points and commas were read as decimal marks."))
+        column.remark(message("In {where}, both points and commas were read as decimal marks."))
     elif mark != rule.decimal:
-        column.remark(label("In {where}, {mark} was read as the decimal mark."), mark=quoted(mark))
+        column.remark(message("In {where}, {mark} was read as the decimal mark."), mark=quoted(mark))
     if declared == "known" and rule.unit and (others := sorted(units - {rule.unit})):
-        sentence = label("In {where}, numbers in {units} were not converted to the first file's {unit}.")
+        sentence = message("In {where}, numbers in {units} were not converted to the first file's {unit}.")
         column.remark(sentence, units=listed(others), unit=rule.unit)
     elif units:
-        column.remark(label("In {where}, the unit {unit} was taken off the numbers."), unit=listed(sorted(units)))
+        column.remark(message("In {where}, the unit {unit} was taken off the numbers."), unit=listed(sorted(units)))
     column.rule = replace(rule, decimal=mark, both_marks=both, unit=rule.unit or min(units, default=""))
     return numbers, units
+
+
+def _are_measurements(numbers: np.ndarray) -> bool:
+    distinct = np.unique(numbers[np.isfinite(numbers)])
+    return bool(len(distinct) >= 12 or (len(distinct) >= 3 and (distinct % 1).any()))
 
 
 def _are_words(column: Column, values: pa.Array, numbers: np.ndarray, counts: np.ndarray, units: set[str]) -> bool:
@@ -223,22 +254,20 @@ def _are_words(column: Column, values: pa.Array, numbers: np.ndarray, counts: np
     read = ~np.isnan(numbers)
     words = ~read & (counts > 0)
     if matches(values, _CODE).any() and matches(values.filter(read), r"\d+").all():
-        column.remark(label("In {where}, digits were kept as codes, since some have leading zeros or are very long."))
+        column.remark(message("In {where}, digits were kept as codes, since some have leading zeros or are very long."))
         return True
     if len(units) > 1:
         column.remark(
-            label("In {where}, numbers were kept as words, as their units differ: {units}."),
+            message("In {where}, numbers were kept as words, as their units differ: {units}."),
             units=listed(sorted(units)),
         )
         return True
-    distinct = np.unique(numbers[np.isfinite(numbers)])
-    measured = len(distinct) >= 12 or (len(distinct) >= 3 and (distinct % 1).any())
     few = words.sum() <= 50 and counts[words].sum() <= max(1, counts[read].sum() / 10)
-    if not words.any() or (column.rule.usual_gaps and measured and few):
+    if not words.any() or (column.rule.usual_gaps and _are_measurements(numbers) and few):
         return False
     if counts[read].sum() > counts[words].sum():
         odd = listed(map(quoted, values.filter(words)[:3].to_pylist()))
-        column.remark(label("In {where}, numbers were kept as words, being mixed with the likes of {odd}."), odd=odd)
+        column.remark(message("In {where}, numbers were kept as words, being mixed with the likes of {odd}."), odd=odd)
     return True
 
 
@@ -249,9 +278,9 @@ def _guess_words(column: Column, values: pa.Array, counts: np.ndarray, declared:
         return
     if rule.usual_gaps and not are_codes(values):
         rule = replace(rule, gaps=(*rule.gaps, "NA"))
-    kept = set(values.filter(among(values, ["NA", "None", "none", "NONE"])).to_pylist()) - rule.all_gaps()
-    levels = commonest_spellings(values, counts, rule.all_gaps()) if style.merge_case else ()
+    kept = set(values.filter(among(values, ["NA", "None", "none", "NONE"])).to_pylist()) - rule.missing_spellings()
+    levels = commonest_spellings(values, counts, rule.missing_spellings()) if style.merge_case else ()
     if rule.usual_gaps and kept:
         word = min(kept.intersection(levels) or kept)
-        column.remark(label("In {where}, {word} was kept as a level, like the values beside it."), word=quoted(word))
+        column.remark(message("In {where}, {word} was kept as a level, like the values beside it."), word=quoted(word))
     column.rule = replace(rule, levels=levels)

@@ -6,8 +6,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from nbcore.tables.cells.gaps import AMONG_NUMBERS, ANYWHERE
 from nbcore.tables.cells.numbers import narrowed
+from nbcore.tables.cells.spellings import AMONG_NUMBERS, ANYWHERE
+
+# In the attrs of a frame that the reader made: for each column that had percent signs, whether "all" or "some" cells.
+# A model needs it to tell 12% from 12. Its presence also says that any decimal commas were read as such.
+PERCENT_SIGNS = "nbcore.percent_signs"
 
 
 @dataclass(frozen=True)
@@ -15,8 +19,8 @@ class Rule:
     """All that decides what a cell of one column means."""
 
     type: str = "words"  # or "number" or "date"
-    gaps: tuple[str, ...] = ()  # spellings of a gap; among numbers, -999 also stands for -999.0
-    usual_gaps: bool = True  # whether ?, N/A and the like are gaps too
+    gaps: tuple[str, ...] = ()  # spellings of a missing value; among numbers, -999 also stands for -999.0
+    usual_gaps: bool = True  # whether ?, N/A and the like are missing values too
     decimal: str = "."
     both_marks: bool = False  # whether some cells have the other decimal mark
     unit: str = ""
@@ -39,8 +43,8 @@ class Rule:
         own = {key: value for key, value in vars(self).items() if value != getattr(Rule, key)}
         return {key: list(value) if isinstance(value, tuple) else value for key, value in own.items()}
 
-    def all_gaps(self) -> set[str]:
-        """Every spelling that is a gap in this column."""
+    def missing_spellings(self) -> set[str]:
+        """Every spelling that is a missing value in this column."""
         usual = ANYWHERE if self.type == "words" else AMONG_NUMBERS
         return {"", *self.gaps, *(usual if self.usual_gaps else ())}
 

@@ -7,18 +7,22 @@ import pyarrow as pa
 from pyarrow import csv
 
 from nbcore.errors import InputError
-from nbcore.messages import label, message, quoted
-from nbcore.tables.arrays import to_columns
+from nbcore.messages import message, quoted
+from nbcore.tables.arrays import check_shape, to_columns
+from nbcore.tables.formats.text import with_plain_line_ends
 from nbcore.tables.layout.dialect import guess_quote, guess_separator, is_wrapped, separator_like, usual_width
 from nbcore.tables.layout.header import find_table
-from nbcore.tables.layout.quotes import survey
-from nbcore.tables.layout.ragged import Shape, even_rows, shape_of
-from nbcore.tables.layout.records import Record, RowSplitter, extent
-from nbcore.tables.limits import check_shape
+from nbcore.tables.layout.non_data import Shape, even_rows, shape_of
+from nbcore.tables.layout.records import FIRST_SPACE, Record, RowSplitter, extent, survey
 from nbcore.tables.options import Grid, Reading
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _LONGEST_LINE = 200, 2**20, 2**22
-_NAMES = {"\t": label("tabs"), " ": label("spaces"), "  ": label("runs of spaces")}
+_NAMES = {
+    "\t": message("tabs"),
+    " ": message("spaces"),
+    "  ": message("runs of spaces"),
+    FIRST_SPACE: message("the first space"),
+}
 
 
 def read_delimited(data: bytes, reading: Reading) -> Grid:
@@ -30,10 +34,10 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     guess = (lambda: separator_like(sample, quote, like)) if like else (lambda: guess_separator(sample, quote))
     separator = reading.choose("separator", lambda: declared or guess())
     if "separator" not in reading.asked and not separator:
-        reading.notes.append(message("one-column", "No separator was found, so each line is one cell."))
+        reading.notes.append(message("No separator was found, so each line is one cell.", id="one-column"))
     elif "separator" not in reading.asked and separator != ",":
         reading.notes.append(
-            message("separator", "Cells are separated by {mark}.", mark=_NAMES.get(separator, quoted(separator)))
+            message("Cells are separated by {mark}.", mark=_NAMES.get(separator, quoted(separator)), id="separator")
         )
     splitter = RowSplitter(separator, quote)
     records = _sample_records(sample, splitter, skip)
@@ -42,7 +46,7 @@ def read_delimited(data: bytes, reading: Reading) -> Grid:
     records = [record for record in records[start:] if extent(record[1])]
     names, shape = shape_of([row for _, row in records], header)
     if header and len(records) == 1:
-        raise InputError(message("only-names", "The file has column names but no rows below them."), "header")
+        raise InputError(message("The file has column names but no rows below them."), "header")
     return Grid(names, parse(data, records[1 if header else 0][0], splitter, shape, reading))
 
 
@@ -64,13 +68,25 @@ def parse(data: bytes, line: int, splitter: RowSplitter, shape: Shape, reading: 
     reading.first_line = line
     start = _offset(data, line)
     quoting = survey(data, start, splitter.separator, splitter.quote)
+    if reading.stray_quotes and splitter.quote.encode() in data:
+        quoting = replace(quoting, stray=True)
     body = memoryview(data)[start:]
-    if not (quoting.stray or quoting.padded) and (columns := _parse_regular(body, splitter, shape, quoting.multiline)):
-        return columns
+    if not (quoting.stray or quoting.padded):
+        written = _with_own_line_ends(data, line, reading) if quoting.multiline else None
+        if columns := _parse_regular(written or body, splitter, shape, quoting.multiline):
+            return columns
     if quoting.stray:
-        reading.notes.append(message("stray-quotes", "Quotes that do not enclose a cell were kept as text."))
+        reading.notes.append(message("Quotes that do not enclose a cell were kept as text."))
     records = splitter.records(str(body, "utf-8"), line, shape.width, quoting.stray)
     return to_columns(even_rows(records, replace(shape, joint=splitter.separator), reading), shape.width, len(data))
+
+
+def _with_own_line_ends(data: bytes, line: int, reading: Reading) -> memoryview | None:
+    """A second file from `line` on, so that a line break within a cell can be given back as it was written."""
+    above = re.match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}+" % (line - 1), reading.with_returns)
+    if above and with_plain_line_ends(reading.with_returns) == data:
+        return memoryview(reading.with_returns)[above.end() :]
+    return None
 
 
 def _parse_regular(
@@ -110,8 +126,8 @@ def _sample_records(sample: str, splitter: RowSplitter, skip: int) -> list[Recor
     if sample.strip(",;| \t\n") and any(extent(row) for _, row in records):
         return records
     if skip:
-        raise InputError(message("all-skipped", "Nothing is left after line {line}.", line=skip), "skip")
-    raise InputError(message("empty-file", "The file is empty."))
+        raise InputError(message("Nothing is left after line {line}.", line=skip), "skip")
+    raise InputError(message("The file is empty."))
 
 
 def _without_wrapping(data: bytes, reading: Reading) -> tuple[bytes, str | None]:
@@ -122,15 +138,11 @@ def _without_wrapping(data: bytes, reading: Reading) -> tuple[bytes, str | None]
         data = data[declared.end() :]
     if reading.asked.get("quote", '"') == '"' and reading.asked.get("separator") != "" and is_wrapped(head(data)):
         data = re.sub(rb'(?m)^"(.*)"$', lambda line: line[1].replace(b'""', b'"'), data)
-        reading.notes.append(message("wrapped", "Each whole line was in quotes, which were taken off."))
+        reading.notes.append(message("Each whole line was in quotes, which were taken off."))
     return data, declared[1].decode() if declared else None
 
 
 def _offset(data: bytes, line: int) -> int:
     """Where a line starts, counting from 1."""
-    at = 0
-    for _ in range(line - 1):
-        at = data.find(b"\n", at) + 1
-        if not at:
-            return len(data)
-    return at
+    above = re.match(rb"(?:.*+\n){%d}+" % (line - 1), data)
+    return above.end() if above else len(data)

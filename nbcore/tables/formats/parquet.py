@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 
 from nbcore.errors import InputError
 from nbcore.messages import listed, message, quoted
+from nbcore.tables.arrays import check_bytes, check_shape
 from nbcore.tables.cells.columns import Declared
-from nbcore.tables.limits import check_bytes, check_shape
 from nbcore.tables.options import Grid, Reading
 
 
@@ -23,7 +23,7 @@ def read_parquet(data: bytes, reading: Reading) -> Grid:
     except InputError:
         raise
     except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(message("parquet", "The Parquet file is damaged or cut short. Save it again.")) from error
+        raise InputError(message("The Parquet file is damaged or cut short. Save it again.")) from error
 
 
 def _read(buffer: pa.Buffer, reading: Reading) -> Grid:
@@ -34,16 +34,14 @@ def _read(buffer: pa.Buffer, reading: Reading) -> Grid:
     check_bytes(sum(group.total_byte_size for group in groups))
     fields = [field for field in file.schema_arrow if not re.fullmatch(r"__index_level_\d+__", field.name)]
     if left := [quoted(field.name) for field in fields if not _is_plain(field.type)]:
-        reading.notes.append(
-            message("nested", "Left out {names}, with lists, records or raw bytes.", names=listed(left))
-        )
+        reading.notes.append(message("Left out {names}, with lists, records or raw bytes.", names=listed(left)))
     names = list(dict.fromkeys(field.name for field in fields if _is_plain(field.type)))
     try:
         batches = _batches(pq.ParquetFile(buffer, read_dictionary=names), names, 2**15)
     except OSError:  # some encodings cannot be read as a dictionary, so they are measured in small steps
         batches = _batches(file, names, 2**8)
     if not batches or not names:
-        raise InputError(message("no-rows", "The file has no rows of data."))
+        raise InputError(message("The file has no rows of data."))
     table = pa.Table.from_batches(batches)
     described = (file.schema_arrow.pandas_metadata or {}).get("columns", [])
     nominal = {field.name for field in fields if re.search("dictionary|string", str(field.type))}
@@ -88,6 +86,8 @@ def _plain(column: pa.Array) -> pa.Array:
         )
     if pa.types.is_integer(kind) or pa.types.is_float64(kind):
         return column
+    if pa.types.is_decimal(kind) and kind.scale == 0:  # a database's whole numbers, which may be long identifiers
+        return column.cast(pa.string())
     if pa.types.is_floating(kind) or pa.types.is_decimal(kind):
         return column.cast(pa.string()).cast(pa.float64())  # by way of text, 0.1 in 32 bits stays 0.1
     return column.cast(pa.string())

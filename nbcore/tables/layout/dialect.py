@@ -5,12 +5,13 @@ from collections import Counter
 
 from nbcore.tables.arrays import Row
 from nbcore.tables.cells.numbers import is_number
-from nbcore.tables.layout.like import find_names, place_columns
-from nbcore.tables.layout.records import RowSplitter, extent
+from nbcore.tables.layout.header import find_names, place_columns
+from nbcore.tables.layout.records import FIRST_SPACE, RowSplitter, extent
 from nbcore.tables.rules import Rules
 
 # In order of preference: a tab is less often part of a cell than a comma is.
 SEPARATORS = ["\t", ";", "|", ",", "，", " ", "  "]
+_PROSE = re.compile(r"[^\W\d]{2} +[^\W\d]+ +\w|[\u3040-\u9fff]{4}")
 _SIGN_OF_ANOTHER = re.compile(r"[\t;|,]|^\d+ +-?\d+$")
 
 
@@ -29,13 +30,25 @@ def guess_separator(sample: str, quote: str) -> str:
         return ""  # one name above numbers with decimal commas
     scores = {s: _score(_rows(sample, s, quote), s) for s in SEPARATORS if s in sample}
     best = max(scores, key=lambda s: scores[s], default="")
-    return best if best and scores[best] > 0 else ""
+    best = best if best and scores[best] > 0 else ""
+    return FIRST_SPACE if best != "\t" and _are_labelled_texts(sample, _rows(sample, best, quote)) else best
+
+
+def _are_labelled_texts(sample: str, rows: list[Row]) -> bool:
+    """Whether each line starts with one of a few words and goes on as prose, and makes no even `rows` otherwise."""
+    lines = _rows(sample, FIRST_SPACE, "")
+    if not all(len(line) == 2 and re.fullmatch(r"__label__.+|[\w.+-]+", line[0]) for line in lines):
+        return False
+    even = sum(len(row) == usual_width(rows) > 1 for row in rows) > 0.8 * len(rows)
+    prose = sum(bool(_PROSE.search(text)) for _, text in lines) > len(lines) / 2
+    few = 2 <= len({label for label, _ in lines}) <= len(lines) / 3
+    return sample.startswith("__label__") or (few and prose and not even)
 
 
 def separator_like(sample: str, quote: str, rules: Rules) -> str:
     """The separator that brings out the first file's names, or else cells that suit its columns."""
     guess = guess_separator(sample, quote)
-    rows = {s: _rows(sample, s, quote) for s in dict.fromkeys(["", guess, *SEPARATORS]) if s in sample}
+    rows = {s: _rows(sample, s, quote) for s in dict.fromkeys(["", guess, *SEPARATORS]) if s in sample or s == guess}
     names = {s: find_names(found, rules)[0] for s, found in rows.items()}
     if any(names.values()):
         return max(names, key=lambda s: names[s])

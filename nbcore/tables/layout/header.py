@@ -3,18 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_high
+from typing import Any
 
 from nbcore.messages import listed, message, quoted
 from nbcore.tables.arrays import SPACES, Row
-from nbcore.tables.cells.dates import is_date
-from nbcore.tables.cells.gaps import is_gap
 from nbcore.tables.cells.numbers import is_number
+from nbcore.tables.cells.rule import Rule
+from nbcore.tables.cells.spellings import by_unique_key, is_date, is_gap, spelling_key
 from nbcore.tables.export import unguarded
-from nbcore.tables.layout.like import find_names
 from nbcore.tables.layout.records import extent, filled
 from nbcore.tables.options import Reading
+from nbcore.tables.rules import Rules
 
 _USUAL_NAME = re.compile(r"(?i)text|message|review|sentence|comment|content|label|class|category|target|name|id")
 
@@ -29,14 +31,24 @@ def find_table(rows: list[Row], reading: Reading) -> tuple[int, bool]:
         start = used[at] if reading.like and (known or not reading.like.header) else _guess_start(rows)
     # One or two rows say little, so after a file without names it takes good evidence to find some.
     needed = 1.5 if reading.like and not reading.like.header else 0
-    header = reading.choose("header", lambda: known > 0 or sum(_votes(rows[start:])) >= needed)
+    table = _without_side_notes(rows[start:]) if reading.edition.finds_working else rows[start:]
+    header = reading.choose("header", lambda: known > 0 or sum(_votes(table)) >= needed)
     if lines := [quoted(" ".join(row)) for row in rows[:start] if extent(row)]:
-        reading.notes.append(
-            message("skipped", "Skipped what stands above the table: {lines}.", lines=listed(lines, 2))
-        )
+        reading.notes.append(message("Skipped what stands above the table: {lines}.", lines=listed(lines, 2)))
     if not header and "header" not in reading.asked:
-        reading.notes.append(message("no-header", "The first row looks like data, so columns go by their position."))
+        reading.notes.append(message("The first row looks like data, so columns go by their position.", id="no-header"))
     return start, header
+
+
+def _without_side_notes(rows: list[Row]) -> list[Row]:
+    """Less what stands past an empty column, if that fills other rows: a number there says nothing of the names."""
+    used = [row for row in rows if extent(row)]
+    blank = (j for j in range(2, len(used[0])) if not any(filled(row[j : j + 1]) for row in used))
+    end = next(blank, len(used[0]))
+    inside = sum(filled(row[:end]) > 0 for row in used)
+    beside = sum(filled(row[end:]) > 0 for row in used)
+    is_apart = beside and abs(beside - inside) > 0.2 * inside and filled(used[0][:end])
+    return [row[:end] for row in rows] if is_apart else rows
 
 
 def _guess_start(rows: list[Row]) -> int:
@@ -51,7 +63,7 @@ def _guess_start(rows: list[Row]) -> int:
     for i in [i for i in plain if i > start and counts[i] >= usual and not rows[i][0].endswith(":")][:20]:
         above = [rows[j] for j in plain if j < i and counts[j] >= counts[i] and not rows[j][0].endswith(":")]
         set_apart = not counts[i - 1] and len(above) <= 3 and rows[i] not in above
-        if (not above or set_apart) and _is_surely_header(rows[i:]):
+        if (not above or set_apart) and min(votes := _votes(rows[i:]), default=0) >= 0 and sum(votes) >= 1:
             return i
     while start and _belongs(rows[start - 1], rows[start:]):
         start -= 1
@@ -73,9 +85,7 @@ def distinct_names(names: Row, reading: Reading) -> Row:
         result.append(new)
     if any(names) and (changed := [new for new, name in zip(result, names, strict=True) if new != name]):
         called = listed(map(quoted, changed))
-        reading.notes.append(
-            message("new-names", "Columns with a blank or repeated name are called {names}.", names=called)
-        )
+        reading.notes.append(message("Columns with a blank or repeated name are called {names}.", names=called))
     return result
 
 
@@ -94,11 +104,6 @@ def _belongs(row: Row, table: list[Row]) -> bool:
     if len(row) == 1 or (filled(row) == 1 and row[0].strip()):
         return min(_votes([row, *table]), default=0) <= -1
     return True
-
-
-def _is_surely_header(rows: list[Row]) -> bool:
-    votes = _votes(rows)
-    return min(votes, default=0) >= 0 and sum(votes) >= 1
 
 
 def _votes(rows: list[Row]) -> list[float]:
@@ -167,3 +172,60 @@ def _is_series(row: Row, below: Row) -> bool:
     if years and not all(1900 <= value <= 2100 for value in numbers(below)):
         return True
     return names == list(range(len(names))) or (len(names) >= 6 and not rises(numbers(below)))
+
+
+def match_names(known: Sequence[Any], given: Sequence[Any]) -> dict[Any, Any]:
+    """For each known name, the given one that differs at most in case, spaces and underscores."""
+    exact = set(known) & set(given)
+    ours, theirs = (by_unique_key([name for name in names if name not in exact], _name_key) for names in (known, given))
+    return {name: name for name in exact} | {ours[key]: theirs[key] for key in ours.keys() & theirs.keys()}
+
+
+def find_names(rows: list[Row], rules: Rules) -> tuple[int, int]:
+    """How many of the known names the best of the first rows has, and its position. Further down, one is too few."""
+    keys = set(map(_name_key, rules.columns))
+    counts = [len(keys.intersection(map(_name_key, row))) for row in rows[:20]]
+    best = max(counts, default=0)
+    return (best, counts.index(best)) if best > 1 or counts[:1] == [1] else (0, 0)
+
+
+def place_columns(rows: list[Row], rules: Rules) -> tuple[float, list[Any]]:
+    """For rows without names: the share of cells that suit the known columns, and those columns. One may be absent."""
+    names, width = list(rules.columns), len(rows[0]) if rows else 0
+    if not width or len(names) - width not in (0, 1):
+        return 0, []
+    even = [row for row in rows[:10] if len(row) == width]
+
+    def suited(i: int, name: Any) -> int:
+        return sum(_suits(row[i].strip(), rules.columns[name]) for row in even)
+
+    before = [suited(i, name) for i, name in enumerate(names[:width])]
+    after = [suited(i, name) for i, name in enumerate(names[-width:])]
+    absent = max([width, *range(width)], key=lambda at: sum(before[:at]) + sum(after[at:]))
+    share = (sum(before[:absent]) + sum(after[absent:])) / (width * len(rows[:10]))
+    return share, names[:absent] + names[absent + 1 :]
+
+
+def known_names(names: Row, rows: list[Row], reading: Reading) -> Row:
+    """The columns under the first file's names, where they have one there."""
+    if reading.like is None:
+        return names
+    if reading.used.get("header", True):
+        known = {given: name for name, given in match_names(list(reading.like.columns), names).items()}
+        found = [known.get(name, name) for name in names]
+    else:
+        found = place_columns(rows, reading.like)[1] or names
+    pairs = zip(names, found, strict=True)
+    if changes := [message("{old} as {new}", old=quoted(a), new=quoted(b)) for a, b in pairs if a != b]:
+        reading.notes.append(message("Read {changes}.", changes=listed(changes)))
+    return found
+
+
+def _name_key(name: Any) -> str:
+    return re.sub(r"[\s_]", "", spelling_key(str(name)).casefold())
+
+
+def _suits(cell: str, rule: Rule) -> bool:
+    if rule.type == "number":
+        return is_number(cell) or cell in rule.missing_spellings()
+    return not rule.levels or cell in rule.levels or (" " in cell and any(" " in level for level in rule.levels[:5]))

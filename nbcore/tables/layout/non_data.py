@@ -1,15 +1,22 @@
-"""Rows within a table that are not data: blank ones, units, totals, footnotes and repeats of the header."""
+"""Rows that do not fit a table: blank ones, units, totals, footnotes, and those with too many cells or too few."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import median_low
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from nbcore.errors import InputError
 from nbcore.messages import listed, message, quoted
 from nbcore.tables.arrays import SPACES, Row, among, mask, to_rows
-from nbcore.tables.cells.gaps import is_gap
 from nbcore.tables.cells.numbers import is_number, is_unit, parse_numbers
+from nbcore.tables.cells.spellings import is_gap
+from nbcore.tables.layout.records import Record, extent
 from nbcore.tables.options import Grid, Reading
 
 _SUMS = "total|totals|grand total|subtotal|sum|summe|gesamt|totale|totaal|suma|итого|合计|总计|小计|合計|總計|합계"
@@ -22,32 +29,92 @@ TOTALS = {
 }
 FOOTNOTE = r"(?i)(#|\*+|©|//) |(sources?|notes?|quelle|注|备注|(数据)?来源) ?[:：]|\(?\d+ rows?\b"
 RULE = r"(?=.*?(---|===|:-|-:))[-=:+| ]++"
+_WORKED = re.compile(r"\d ?[/×*=] ?\(?\d|\b[Pp] ?[(（]")  # such as 2/9 or P(yes)
 _LOOK = 60  # rows at either end from which a column's kind is judged
 _WIDE = 40  # columns likewise
 
 
 def without_non_data(grid: Grid, reading: Reading) -> Grid:
+    keep = reading.choose("keep_rows", lambda: reading.like is not None)
+    if not keep and "".join(grid.names).strip(SPACES) and reading.edition.finds_working:
+        _without_working(grid, reading)
     _drop(grid, _rows_equal_to(grid.columns, [""] * len(grid.columns)))
-    if reading.choose("keep_rows", lambda: reading.like is not None):
-        return grid
-    for find in (_repeats, _units, _footer, _subtotals):
-        if len(grid.columns[0]) > 1 and 0 < len(rows := find(grid)) < len(grid.columns[0]):
-            shown = listed(quoted(" ".join(to_rows(grid.columns[:_WIDE], row, 1)[0])) for row in rows[:2])
-            fields = {"n": len(rows), "rows": shown}
-            reading.notes.append(
-                message("not-data", "Rows set aside as names, units, totals or footnotes ({n:,}): {rows}.", **fields)
-            )
-            _drop(grid, rows)
+    for find in () if keep else (_repeats, _units, _footer, _subtotals):
+        _set_aside(grid, find(grid), reading)
     return grid
+
+
+def _set_aside(grid: Grid, rows: list[int], reading: Reading) -> None:
+    if 0 < len(rows) < len(grid.columns[0]):
+        shown = listed(quoted(" ".join(to_rows(grid.columns[:_WIDE], row, 1)[0]).strip()) for row in rows[:2])
+        fields = {"n": len(rows), "rows": shown}
+        note = message(
+            "Rows set aside as names, units, totals, notes or working ({n:,}): {rows}.", **fields, id="not-data"
+        )
+        reading.notes.append(note)
+        _drop(grid, rows)
+
+
+def _without_working(grid: Grid, reading: Reading) -> None:
+    """Past an empty column, what is named and fills the table's rows may be data; the rest is working."""
+    named = [bool(name.strip(SPACES)) for name in grid.names]
+    main = max(_runs(named), key=lambda run: sum(len(grid.columns[i]) - grid.columns[i].null_count for i in run))
+    _set_aside(grid, _working_below([grid.columns[i] for i in main]), reading)
+    if all(named):
+        return
+    filled = [mask(pc.not_equal(pc.utf8_trim(column, SPACES), "")) for column in grid.columns]
+    rows = np.any([filled[i] for i in main], axis=0)
+    working = set(range(len(named)))
+    for run in _runs([is_named or (cells & rows).any() for is_named, cells in zip(named, filled, strict=True)]):
+        fits = np.sum(np.any([filled[i] for i in run], axis=0) != rows) <= rows.sum() / 20
+        if main[0] in run or (fits and all(named[i] for i in run)):
+            working -= set(run)
+            grid.apart += [] if main[0] in run else run
+    if any(filled[i].any() for i in working):
+        reading.notes.append(message("Cells past an empty column were set aside as working.", id="beside"))
+    if grid.apart:
+        names = listed(quoted(grid.names[i]) for i in grid.apart)
+        reading.notes.append(message("Kept as data, though past an empty column: {names}.", names=names))
+    for i in working:
+        grid.names[i], grid.columns[i] = "", pa.chunked_array([pa.nulls(len(rows), pa.string())])
+
+
+def _runs(flags: list[bool]) -> list[list[int]]:
+    return [list(run) for is_set, run in groupby(range(len(flags)), flags.__getitem__) if is_set]
+
+
+def _working_below(columns: list[pa.ChunkedArray]) -> list[int]:
+    """Late rows, past a blank one, whose cells are mostly absent, or of another kind than the table's."""
+    start = max(len(columns[0]) - 5 * _LOOK, 0)
+    rows, found = to_rows(columns[:_WIDE], start, 5 * _LOOK), []
+    runs = _runs(list(map(any, rows)))
+    if len(runs) < 2 or len(table := max(runs, key=lambda run: np.count_nonzero([rows[i] for i in run]))) < 3:
+        return []
+    numeric, wordy = _kinds([rows[i] for i in table])
+    plain = [j for j in wordy if not any(_WORKED.search(rows[i][j]) for i in table)]
+
+    def is_usual(cell: str, column: int) -> bool:
+        return is_number(cell) == (column in numeric) and not (column in plain and _WORKED.search(cell))
+
+    def is_caption(row: Row) -> bool:
+        is_alone = len(row) > 2 and not any(row[1:])
+        return is_alone and not is_number(row[0]) and all(rows[i][0] != row[0] and any(rows[i][1:]) for i in table)
+
+    for run in runs[runs.index(table) + 1 :]:
+        suits = [is_usual(rows[i][j], j) for i in run for j in numeric + wordy if not is_gap(rows[i][j])]
+        usual = len(run) * np.mean([sum(not is_gap(cell) for cell in rows[i]) for i in table])
+        if len(suits) < usual / 2 or (sum(suits) < 0.7 * usual and suits.count(False) >= len(run) / 2):
+            found += [start + i for i in run]
+        elif is_caption(rows[run[0]]):
+            found.append(start + run[0])
+    return found
 
 
 def _drop(grid: Grid, rows: np.ndarray | list[int]) -> None:
     if len(rows):
-        keep = np.ones(len(grid.columns[0]), bool)
-        keep[rows] = False
-        flags = pa.array(keep)
+        keep = pa.array(np.isin(np.arange(len(grid.columns[0])), rows, invert=True))
         for i, column in enumerate(grid.columns):
-            grid.columns[i] = column.filter(flags)
+            grid.columns[i] = column.filter(keep)
 
 
 def _rows_equal_to(columns: list[pa.ChunkedArray], cells: Row) -> np.ndarray:
@@ -161,3 +228,91 @@ def _subtotals(grid: Grid) -> list[int]:
     if not others:
         return found.tolist() if 0 in numeric else []
     return found[_rows_equal_to(others, [""] * len(others))].tolist()
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How many cells a file's rows have, and where spare ones belong."""
+
+    width: int  # the table's columns
+    least: int  # the cells a row must have; any columns beyond come from trailing separators
+    usual: int  # the cells most lines have
+    wordiest: int = -1  # the column that is likeliest to hold an unquoted separator
+    joint: str = ","
+
+
+def shape_of(rows: list[Row], header: bool) -> tuple[Row, Shape]:
+    """The column names and the shape, from the table's first rows."""
+    body = rows[1:] if header and len(rows) > 1 else rows
+    usual = Counter(map(len, body)).most_common(1)[0][0]
+    reach = median_low(map(extent, body))
+    names = rows[0] if header else [""] * usual
+    if len(names) + 1 == usual == reach and _has_row_names(body):
+        names = ["", *names]
+    width = len(names)
+    even = [row for row in body[:50] if len(row) == width]
+    wordiest = max(range(width), key=lambda i: (sum(len(row[i]) for row in even), i))
+    return names, Shape(width, min(max(extent(names), reach), width), usual, wordiest)
+
+
+def even_rows(
+    records: Iterable[Record], shape: Shape, reading: Reading, kept: list[int] | None = None
+) -> Iterator[Row]:
+    """Rows of exactly `shape.width` cells. Their lines are added to `kept`."""
+    policy, width = reading.choose("ragged", lambda: "refuse"), shape.width
+    set_aside: list[int] = []
+    uneven: list[int] = []
+    last = 0  # the latest line that was not blank
+    for line, row in records:
+        if len(row) != width and not extent(row):
+            continue
+        after_blank, last = line > last + 1 > 1, line
+        if len(row) < shape.least or (len(row) > width and extent(row) > width):
+            if _is_remark(row, after_blank) and not reading.asked.get("keep_rows"):
+                set_aside.append(line + reading.lines_before)
+                continue
+            uneven.append(line + reading.lines_before)
+            if policy == "refuse":
+                raise InputError(_refusal(uneven[0], row, shape), "ragged")
+            if policy == "drop":
+                continue
+            row = _mended(row, shape)
+        if kept is not None:
+            kept.append(line)
+        yield row if len(row) == width else (row + [""] * width)[:width]
+    if set_aside:
+        reading.notes.append(message("Lines set aside as remarks: {lines}.", lines=listed(set_aside)))
+    if uneven and policy == "mend":
+        reading.notes.append(message("Lines of the wrong length, mended: {lines}.", lines=listed(uneven)))
+    elif uneven:
+        reading.notes.append(message("Lines of the wrong length, dropped: {lines}.", lines=listed(uneven)))
+
+
+def _refusal(line: int, row: Row, shape: Shape) -> str:
+    fields = {"line": line, "n": len(row), "width": shape.width, "text": quoted(shape.joint.join(row))}
+    return message(
+        "Line {line} has a cell count of {n}, not {width}: {text}. Correct it, or drop or mend such rows.",
+        **fields,
+    )
+
+
+def _has_row_names(body: list[Row]) -> bool:
+    """R writes no name above its row names, which are words that all differ, or rising numbers."""
+    names = [row[0] for row in body]
+    rising = all(name.isdigit() for name in names) and names == sorted(names, key=lambda name: (len(name), name))
+    distinct = len(set(names)) == len(names) > 1
+    return len({len(row) for row in body}) == 1 and distinct and (rising or not any(map(is_number, names)))
+
+
+def _is_remark(row: Row, after_blank: bool) -> bool:
+    first = row[0].strip()
+    prose = after_blank and len(row) == 1 and first.count(" ") >= 2
+    return prose or first in TOTALS or bool(re.match(FOOTNOTE, first) or re.fullmatch(RULE, first))
+
+
+def _mended(row: Row, shape: Shape) -> Row:
+    if len(row) < shape.width:
+        return row
+    start = shape.wordiest % shape.width
+    end = start + len(row) - shape.width + 1
+    return [*row[:start], shape.joint.join(row[start:end]), *row[end:]]

@@ -1,11 +1,17 @@
-"""Text split into rows of cells, line by line, with patience for quotes that break the rules."""
+"""Text split into rows of cells, line by line, with patience for quotes that break the rules.
+
+It is slower than the path for regular files. It is our own because, with CleverCSV's parser, a quote that never closes
+swallows the rows after it, as in the SMS Spam Collection.
+"""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
-from nbcore.tables.arrays import Row
-from nbcore.tables.limits import MAX_COLUMNS
+import numpy as np
+
+from nbcore.tables.arrays import MAX_COLUMNS, Row
 
 Record = tuple[int, Row]  # the line on which a row starts, from 1, and its cells
 
@@ -15,13 +21,17 @@ _ESCAPED = r"(?:[^Q\\]++|\\.)*+"
 _UNESCAPED = [r".*?", r".*"]
 _TEXT = re.compile(r"[^\n]")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # how exports keep a spreadsheet from making 007 a number
+FIRST_SPACE = "first space"  # the separator of lines that hold a class and then a text
+_CLASS_AND_TEXT = re.compile(r"\s*((?:__label__\S+\s+)*__label__\S+|\S+)\s+(.*)")  # fastText allows several labels
+
+BLOCK = 2**19  # bytes that stay in the processor's cache
 
 
 class RowSplitter:
     """Splits at `separator`: "" never does, " " at any run of spaces, and "  " at runs of two or more."""
 
     def __init__(self, separator: str, quote: str) -> None:
-        self.separator, self.quote = separator, quote
+        self.separator, self.quote = separator, "" if separator == FIRST_SPACE else quote
         self.between = {"": r"(?!)", " ": r"[ \t]++", "  ": r"[ \t]{2,}+|\t"}.get(separator, re.escape(separator))
 
     def records(self, text: str, first: int = 1, width: int = 0, stray: bool = False) -> Iterator[Record]:
@@ -51,6 +61,8 @@ class RowSplitter:
 
     def plain(self, line: str) -> Row:
         """The cells of a line, whatever its quotes."""
+        if self.separator == FIRST_SPACE:
+            return list(found.groups()) if (found := _CLASS_AND_TEXT.match(line)) else [line]
         if self.separator in (" ", "  "):
             return re.split(self.between, line.strip(" \t"), maxsplit=MAX_COLUMNS)
         return line.split(self.separator, MAX_COLUMNS) if self.separator else [line]
@@ -111,3 +123,40 @@ def extent(row: Row) -> int:
 
 def filled(row: Row) -> int:
     return len(row) - list(map(str.strip, row)).count("")
+
+
+# Whether a file's quotes follow the rules of CSV, so that a fast and trusting parser may read it.
+
+
+@dataclass(frozen=True)
+class Quoting:
+    """How a file uses its quotes."""
+
+    stray: bool = False  # some quote neither opens a cell, closes it nor is doubled within it
+    padded: bool = False  # spaces stand between a quote and its separator
+    multiline: bool = False  # a line ends within quotes
+
+
+def survey(data: bytes, start: int, separator: str, quote: str) -> Quoting:
+    """If all is well, every other quote opens a cell or follows a quote, and the rest close one or precede one."""
+    if not quote or data.find(quote.encode(), start) < 0:
+        return Quoting()
+    text = np.frombuffer(data, np.uint8)[start:]
+    edge = np.zeros(256, bool)
+    edge[list(f"\n{quote}{separator}".encode())] = True
+    count = 0
+    padded = multiline = False
+    for at in range(0, len(text), BLOCK):
+        block = text[at : at + BLOCK]
+        quotes = np.flatnonzero(block == ord(quote))
+        if not len(quotes) and count % 2 == 0:
+            continue
+        before, after = quotes[count % 2 :: 2] + (at - 1), quotes[1 - count % 2 :: 2] + (at + 1)
+        beside = np.concatenate([text[before[before >= 0]], text[after[after < len(text)]]])
+        odd = beside[~edge[beside]]
+        if (odd != ord(" ")).any():
+            return Quoting(stray=True)
+        padded |= len(odd) > 0
+        multiline |= bool(((np.searchsorted(quotes, np.flatnonzero(block == ord("\n"))) + count) % 2).any())
+        count += len(quotes)
+    return Quoting(count % 2 == 1, padded, multiline)

@@ -1,27 +1,29 @@
 """EM step by step: how rows without a class move the boundary."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from nbcore import NaiveBayes
-from nbcore.inspection.plane import Plane
-from nbcore.inspection.rounds import Rounds
-from nbcore.messages import label
-from nblab.documents import Blocks, Button, Columns, Legend, Row, Sentence, aside, b, say
+from nbcore.inspection.plane import Plane, Rounds
+from nbcore.messages import message
+from nblab.charts import lines
+from nblab.documents import Blocks, Button, Columns, Figure, Legend, Row, Sentence, aside, b, say
 from nblab.formats import number, percent
-from nblab.language import _, ngettext
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.study.model_kinds import NAIVE
-from nblab.study.progress import progress
-from nblab.views.boundary.em_figures import likelihood_figure, round_figure
-from nblab.views.boundary.panels import axis_pickers
-from nblab.views.boundary.planes import plane_of
+from nblab.language import _
+from nblab.state.study import Study
+from nblab.state.study.cache import cached, progress
+from nblab.state.study.dataset import Dataset
+from nblab.state.study.model_kinds import NAIVE, model_palette
+from nblab.views.boundary.refitted import axis_pickers, plane_of
+from nblab.views.boundary.still import chart_of, class_colours, line_frame, surface_frames
 from nblab.views.shared import controls
+from nblab.views.shared.frames import MAIN, MAX_PLOTTED_POINTS, place_frame, point_frame
 
 USUAL_LABELLED = 3
+
+HEIGHT = MAIN - 50
 
 
 def kept_classes(study: Study) -> int | None:
@@ -37,7 +39,7 @@ def experiment(study: Study) -> Rounds:
     return _rounds(study.data, model, plane, kept_classes(study), study["seed"] + study["redraw"])
 
 
-@cached(label("Sharing out the rows without a class"))
+@cached(message("Sharing out the rows without a class"))
 def _rounds(data: Dataset, model: NaiveBayes, plane: Plane, keep: int | None, seed: int) -> Rounds:
     return Rounds.of(model, plane, keep, seed, progress)
 
@@ -87,10 +89,10 @@ def _headline(rounds: Rounds, shown: int) -> Sentence:
     if shown == 0:
         state = _("Round 0 counts only the {labelled:,} rows that have a class.", labelled=labelled)
     else:
-        state = ngettext(
+        state = _(
             "Round {round} also counts the {n:,} row without a class, shared among the classes.",
             "Round {round} also counts the {n:,} rows without a class, shared among the classes.",
-            len(rounds.unlabelled),
+            n=len(rounds.unlabelled),
             round=shown,
         )
     if not hidden:
@@ -113,3 +115,53 @@ def _steppers(study: Study, kept: list[int], shown: int) -> Blocks:
     yield controls.slider(
         study, "round", value=shown, high=last, width=260, store=lambda i: {"round": i}, hide_label=True
     )
+
+
+def round_figure(study: Study, rounds: Rounds, shown: int) -> Figure:
+    plane = rounds.plane
+    surface = plane.surface(rounds.model(shown))
+    rows = point_frame(study, plane, plane.points(MAX_PLOTTED_POINTS))
+    more = surface_frames(study, surface) | {"lines": line_frame({NAIVE.name: surface})}
+    more["soft"] = _soft_marks(study, rounds, shown)
+    if not plane.discrete and len(rows["_x"]) < len(more["soft"]["_x"]):
+        rows["_size"] = np.full(len(rows["_x"]), 110)
+    return Figure(_("The boundary in this round"), chart_of(study, plane), rows, HEIGHT, more)
+
+
+def _soft_marks(study: Study, rounds: Rounds, shown: int) -> dict[str, Any]:
+    points, shares = rounds.shares(shown, MAX_PLOTTED_POINTS)
+    mixed = (shares @ class_colours(study)).round().astype(int)
+    frame = place_frame(rounds.plane, points) | {_("rows without a class"): points["rows"].to_numpy()}
+    frame |= {f"p({study.classes.names[k]})": shares[:, k] for k in study.classes.shown}
+    frame["_colour"] = [f"rgb({red},{green},{blue})" for red, green, blue in mixed.tolist()]
+    frame["_size"] = np.full(len(points), 40.0)
+    if rounds.plane.discrete:  # one mark a cell, around those of its rows that have a class
+        cells = max(len(rounds.plane.x.labels), len(rounds.plane.y.labels))
+        frame["_size"] = (3600 + 2400 * (points["rows"] / points["rows"].max()).to_numpy()) / max(cells, 2.5)
+    return frame
+
+
+def likelihood_figure(rounds: Rounds, shown: int) -> Figure | Sentence:
+    values = rounds.log_likelihoods
+    finite = np.flatnonzero(np.isfinite(values))
+    if not len(finite):
+        return say(_("The log-likelihood is −∞ in every round, since some row has probability 0."))
+
+    def frame(at: np.ndarray) -> dict[str, Any]:
+        tips = {_("round"): at, _("log-likelihood"): values[at]}
+        return tips | {"_x": at, "_y": values[at], "_series": [NAIVE.name] * len(at)}
+
+    last = len(values) - 1
+    ticks = tuple(np.unique(np.linspace(0, last, 5).round()).tolist())
+    chart = partial(
+        lines.curves,
+        palette=model_palette([NAIVE]),
+        x=_("round"),
+        y=_("log-likelihood"),
+        x_scale=(("domain", (0, last)), ("nice", False), ("ticks", ticks), ("format", "d")),
+        y_scale=(("zero", False),),
+        legend=False,
+    )
+    caption = _("Rounds in which it is −∞ are not drawn") if len(finite) < len(values) else ""
+    marks = {"marks": frame(finite[finite == shown])}
+    return Figure(_("Log-likelihood in each round"), chart, frame(finite), HEIGHT, marks, caption=caption)

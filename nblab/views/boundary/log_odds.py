@@ -6,22 +6,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nbcore.arrays import Floats, Ints, sample_rows
-from nbcore.inspection.log_odds import Agreement, log_odds
-from nbcore.rows import Rows
+from nbcore.coded.rows import Rows
+from nbcore.inspection.weights import Agreement, log_odds
+from nbcore.utils.arrays import Floats, Ints, sample_rows
 from nblab.charts.plane import Side, plane
 from nblab.documents import Blocks, Figure, Legend, Row, Sentence, aside, b, say
 from nblab.formats import number, percent
-from nblab.language import _, ngettext
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.study.model_kinds import LOGISTIC
-from nblab.views.boundary.panels import model_options
+from nblab.language import _
+from nblab.state.study import Study
+from nblab.state.study.cache import cached
+from nblab.state.study.dataset import Dataset
+from nblab.state.study.model_kinds import LOGISTIC
+from nblab.views.boundary.refitted import model_options
 from nblab.views.shared import controls
 from nblab.views.shared.frames import MAIN, of_shown
 
-MOST_ROWS = 1200
+MAX_SCATTER_ROWS = 1200
 
 
 def options(study: Study) -> Blocks:
@@ -42,10 +42,10 @@ def all_features(study: Study) -> Blocks:
         _("The dashed lines are the two boundaries. The models disagree in the upper left and the lower right."),
         np.isinf(ours).any() and _("Log-odds of −∞ and +∞ are drawn at the edges."),
         undefined
-        and ngettext(
+        and _(
             "{n:,} row rules out both classes: its log-odds are undefined, and it is drawn at 0.",
             "{n:,} rows rule out both classes: their log-odds are undefined, and they are drawn at 0.",
-            undefined,
+            n=undefined,
         ),
     )
 
@@ -55,7 +55,7 @@ def _of_two_classes(data: Dataset, k: int, j: int) -> tuple[Ints, Rows]:
     """Rows of the sample, and their positions in it."""
     rows, y = data.sample
     positions = np.flatnonzero(np.isin(y.codes, (k, j)))
-    positions = positions[sample_rows(len(positions), MOST_ROWS)]
+    positions = positions[sample_rows(len(positions), MAX_SCATTER_ROWS)]
     return positions, rows.take(positions)
 
 

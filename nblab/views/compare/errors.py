@@ -1,39 +1,39 @@
-"""Confusion matrices, and the rows in each cell."""
+"""The errors: confusion matrices, and the rows in each cell."""
 
 import json
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from nbcore.evaluation.scores import Predictions
-from nblab.charts import grids
+from nblab.charts import diagrams
 from nblab.charts.style import keyed
 from nblab.documents import Blocks, Columns, DataTable, Figure, Row, aside, b, say
 from nblab.formats import capital, chance, number, percent
-from nblab.language import _, ngettext
-from nblab.links.choices import PAGE, Changes
-from nblab.study import Study
-from nblab.study.model_kinds import ModelKind
-from nblab.views.compare.common import model_in_view, model_picker, results_of
+from nblab.language import _
+from nblab.state.links.choices import PAGE, Changes
+from nblab.state.study import Study
+from nblab.state.study.model_kinds import ModelKind
+from nblab.views.compare.scores import model_in_view, model_picker
 from nblab.views.shared import controls
+from nblab.views.shared.scores import results_of
 
-MOST_ROWS = 1000
-MOST_COLUMNS = 100
+MAX_ERROR_ROWS = 1000
+MAX_ERROR_COLUMNS = 100
 Cell = tuple[int, int]  # a true class and a predicted one
 
 
 def errors(study: Study) -> Blocks:
     """Each model's confusion matrix; a click on a cell lists its rows."""
     kind = model_in_view(study)
-    ours = _as_decided(study, study.held_out.predictions(kind))
+    ours = study.classes.decided(kind, study.held_out.predictions(kind))
     confusion = ours.confusion()
     wrong = confusion * (1 - np.eye(len(confusion), dtype=int))
     cell = _cell_in_view(study, wrong)
     yield say(
         _(
-            "Held out, {model} gets {wrong} of {rows} rows wrong.",
+            "In cross-validation, {model} gets {wrong} of {rows} rows wrong.",
             model=kind.name,
             wrong=b(number(wrong.sum(), 6)),
             rows=number(confusion.sum(), 6),
@@ -43,7 +43,7 @@ def errors(study: Study) -> Blocks:
     )
     results = results_of(study)
     matrices = [
-        _matrix(study, each, _as_decided(study, result), cell if each is kind else None)
+        _matrix(study, each, study.classes.decided(each, result), cell if each is kind else None)
         for each, result in results.items()
     ]
     across = 3 if len(study.classes.shown) <= 5 and len(matrices) != 4 else 2
@@ -53,19 +53,15 @@ def errors(study: Study) -> Blocks:
     yield from _rows(study, kind, ours, cell)
 
 
-def _as_decided(study: Study, result: Predictions) -> Predictions:
-    if study.classes.threshold:
-        return replace(result, threshold=(study.classes.sought, study["threshold"]))
-    return replace(result, costs=study.classes.costs) if study.classes.costs else result
-
-
 def _rule(study: Study) -> str:
     if study.classes.costs:
         return _("Each row is called the class of least expected cost, by your costs.")
     if not study.classes.threshold:
         return ""
     sought = study.classes.names[study.classes.sought]
-    return _("That is at your threshold of {threshold:g} for {name}.", threshold=study["threshold"], name=sought)
+    return _(
+        "That is at your threshold of {threshold:g} for {name}.", threshold=study.classes.threshold[1], name=sought
+    )
 
 
 def _cell_in_view(study: Study, wrong: np.ndarray) -> Cell:
@@ -94,7 +90,7 @@ def _matrix(study: Study, kind: ModelKind, result: Predictions, picked: Cell | N
     tilted = sum(len(names[k]) + 2 for k in shown) > 32
     return Figure(
         _("Confusion of {model}", model=kind.name),
-        partial(grids.heat, x=_("predicted"), y=_("true class"), pick=True, tilted=tilted),
+        partial(diagrams.heat, x=_("predicted"), y=_("true class"), pick=True, tilted=tilted),
         frame,
         (165 if tilted else 115) + max(90, 24 * len(shown)),
         caption=_("{model}: {accuracy}", model=capital(kind.name), accuracy=percent(result.accuracy)),
@@ -114,23 +110,23 @@ def _rows(study: Study, kind: ModelKind, result: Predictions, cell: Cell) -> Blo
     truth, guess = cell
     places = np.flatnonzero((result.truth == truth) & (result.predicted == guess))
     yield say(
-        ngettext(
+        _(
             "There is {n:,} row of {true} that {model} calls {called}.",
             "There are {n:,} rows of {true} that {model} calls {called}.",
-            len(places),
+            n=len(places),
             true=b(study.classes.names[truth]),
             called=b(study.classes.names[guess]),
             model=kind.name,
         ),
         len(places) > 1 and _("The surest come first."),
-        len(places) > MOST_ROWS and _("The first {most:,} are listed.", most=MOST_ROWS),
+        len(places) > MAX_ERROR_ROWS and _("The first {most:,} are listed.", most=MAX_ERROR_ROWS),
     )
     if not len(places):
         return
-    places = places[np.argsort(-result[places].log_odds(guess), kind="stable")][:MOST_ROWS]
+    places = places[np.argsort(-result[places].log_odds(guess), kind="stable")][:MAX_ERROR_ROWS]
     numbers = study.data.picked[places] + 1
-    cells = study.data.X.iloc[numbers - 1, :MOST_COLUMNS].to_numpy(dtype=object)
-    listed = pd.DataFrame(cells, numbers, study.data.columns[:MOST_COLUMNS]).infer_objects()
+    cells = study.data.X.iloc[numbers - 1, :MAX_ERROR_COLUMNS].to_numpy(dtype=object)
+    listed = pd.DataFrame(cells, numbers, study.data.columns[:MAX_ERROR_COLUMNS]).infer_objects()
     # A leading space keeps it apart from the user's columns, whose names are trimmed.
     listed.insert(0, " " + _("probability"), [chance(row, guess) for row in result.log_proba[places]])
 

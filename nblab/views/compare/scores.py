@@ -1,21 +1,41 @@
-"""The scores of each model, and of each class."""
+"""The cross-validated scores of each model, and of each class."""
 
+from collections.abc import Sequence
 from math import isinf
 
-from nbcore.evaluation.contest import MOST_FOLDS, SIGNIFICANT, mcnemar_test
+from nbcore.evaluation.bounded_logistic import MAX_LOGISTIC_WEIGHTS
+from nbcore.evaluation.comparison import MAX_FOLDS, SIGNIFICANT, mcnemar_test
 from nbcore.evaluation.scores import Predictions
-from nbcore.logistic_bounded import MOST_WEIGHTS
-from nblab.documents import Blocks, Fold, Gallery, Group, Row, Sentence, Table, aside, b, note, say
+from nblab.documents import Blocks, Fold, Gallery, Group, Row, Select, Sentence, Table, aside, b, note, say
 from nblab.formats import capital, listing, number, percent
-from nblab.language import _, ngettext
-from nblab.study import Study
-from nblab.study.model_kinds import LOGISTIC, MAJORITY, NAIVE, ModelKind, model_palette
-from nblab.views.compare.common import Results, model_in_view, model_picker, results_of
+from nblab.language import _
+from nblab.state.study import Study
+from nblab.state.study.model_kinds import LOGISTIC, MAJORITY, MODEL_KINDS, NAIVE, ModelKind, model_palette
 from nblab.views.shared import controls
-from nblab.views.shared.scores import accuracy_figure, fewer_folds, improve_link, p_value, rare_terms, score_table
+from nblab.views.shared.goal import split_picker, standing, verdict
+from nblab.views.shared.scores import (
+    Results,
+    accuracy_figure,
+    fewer_folds,
+    improve_link,
+    p_value,
+    rare_terms,
+    results_of,
+    score_table,
+)
 
 FEW_ROWS = 50
 TINY_CLASS = 5  # rows
+
+
+def model_in_view(study: Study) -> ModelKind:
+    """The one that the `model` parameter names, or else the chosen one."""
+    offered = [kind.id for kind in study.held_out.compared]
+    return MODEL_KINDS[study.choices.pick("model", offered, study.models.kind.id)]
+
+
+def model_picker(kind: ModelKind, kinds: Sequence[ModelKind]) -> Select:
+    return controls.select("model", kind.id, {other.id: capital(other.name) for other in kinds}, width=200)
 
 
 def scores(study: Study) -> Blocks:
@@ -23,7 +43,8 @@ def scores(study: Study) -> Blocks:
     kind = study.models.kind
     ours = study.held_out.predictions(kind)
     floor = study.held_out.predictions(MAJORITY)
-    yield _against_majority(kind, ours, floor)
+    goal = study.classes.goal
+    yield say(*standing(study, goal, study.held_out.predictions)) if goal else _against_majority(kind, ours, floor)
     if beyond := study.held_out.beyond_sample():
         yield say(
             _(
@@ -35,16 +56,23 @@ def scores(study: Study) -> Blocks:
         )
     results = results_of(study)
     others = [other for other in results if other not in (NAIVE, LOGISTIC)]
-    yield say(_verdict(results, kind, LOGISTIC), *(_verdict(results, other, NAIVE) for other in others))
-    if ours.accuracy <= floor.accuracy or _is_beaten(ours, results[LOGISTIC]):
+    pairs = [(kind, LOGISTIC), *((other, NAIVE) for other in others)]
+    if goal:
+        yield say(*(verdict(goal, results.__getitem__, *pair) for pair in pairs))
+        is_behind = goal.lead(ours, floor) < 1 or goal.lead(ours, results[LOGISTIC]) < 0
+    else:
+        yield say(*(_verdict(results, *pair) for pair in pairs))
+        is_behind = ours.accuracy <= floor.accuracy or _is_beaten(ours, results[LOGISTIC])
+    if is_behind:
         yield improve_link()
     everyone = results | {MAJORITY: floor}
     named = {each.name: result for each, result in everyone.items()}
     yield score_table(study, named)
+    yield Row([aside(study.data.split.note), *_split_options(study)], "question")
     in_view = model_in_view(study)
     by_class = Group([model_picker(in_view, list(results)), _by_class(study, in_view, results[in_view])])
     yield Gallery([accuracy_figure(study, named, model_palette(everyone)), by_class], "gallery-halves")
-    yield Row(_split_options(study))
+    yield Row([controls.slider(study, "C", width=260)])
     yield note(*_cautions(study, everyone))
     yield Fold(_("What the scores mean"), lambda: _meanings(study), theory=True)
 
@@ -52,14 +80,21 @@ def scores(study: Study) -> Blocks:
 def _against_majority(kind: ModelKind, ours: Predictions, floor: Predictions) -> Sentence:
     fields = {"model": kind.name, "ours": b(percent(ours.accuracy)), "floor": percent(floor.accuracy)}
     if ours.accuracy > floor.accuracy:
-        return say(_("Held out, {model} is right on {ours} of the rows, and the majority class on {floor}.", **fields))
+        return say(
+            _(
+                "In cross-validation, {model} is right on {ours} of the rows, and the majority class on {floor}.",
+                **fields,
+            )
+        )
     if ours.accuracy == floor.accuracy:
         wording = _(
-            "Held out, {model} is right on {ours}: no better than always guessing the majority class.", **fields
+            "In cross-validation, {model} is right on {ours}: no better than always guessing the majority class.",
+            **fields,
         )
     else:
         wording = _(
-            "Held out, {model} is right on {ours}: worse than always guessing the majority class ({floor}).", **fields
+            "In cross-validation, {model} is right on {ours}: worse than always guessing the majority class ({floor}).",
+            **fields,
         )
     return say(wording, _("See also balanced accuracy and AUC."))
 
@@ -105,18 +140,17 @@ def _by_class(study: Study, kind: ModelKind, result: Predictions) -> Table:
 
 
 def _split_options(study: Study) -> Blocks:
-    offered = {n: _("{n} stratified folds", n=max(n, 2)) for n in (5, 10, 20, study["folds"]) if n}
-    yield controls.select("folds", study["folds"], offered | {0: _("leave-one-out")}, width=200)
-    yield controls.slider(study, "C", width=220)
+    yield split_picker(study)
+    if study.data.split.kind != "time":
+        offered = {n: _("{n} stratified folds", n=max(n, 2)) for n in (5, 10, 20, study["folds"]) if n}
+        yield controls.select("folds", study["folds"], offered | {0: _("leave-one-out")}, width=200)
 
 
 def _cautions(study: Study, results: Results) -> list[str]:
     y = study.data.sample[1]
     found = []
     if len(y) < FEW_ROWS:
-        found.append(
-            ngettext("With {n:,} row, these scores are rough.", "With {n:,} rows, these scores are rough.", len(y))
-        )
+        found.append(_("With {n:,} row, these scores are rough.", "With {n:,} rows, these scores are rough.", n=len(y)))
     least = min(study["folds"] or 2, TINY_CLASS)
     if tiny := [name for name, size in zip(study.classes.names, y.sizes(), strict=True) if size < least]:
         found.append(
@@ -132,15 +166,18 @@ def _cautions(study: Study, results: Results) -> list[str]:
                 models=listing(infinite),
             )
         )
-    if not study["folds"] and (slow := [kind.name for kind in results if study.held_out.folds(kind) != "loo"]):
+    is_by_row = not study["folds"] and study.data.split.kind == "random"
+    if not study["folds"] and study.data.split.kind in ("copies", "groups"):
+        found.append(_("Leave-one-out would part rows that belong together, so ten folds are used."))
+    if is_by_row and (slow := [kind.name for kind in results if study.held_out.folds(kind) != "loo"]):
         found.append(_("Leave-one-out would take too long for {models}, so ten folds are used.", models=listing(slow)))
-    if not study["folds"]:
+    if is_by_row:
         found.append(_("Holding a row out tilts the prior a little against its class."))
-    if study.models.naive_counts.parameters() > MOST_WEIGHTS and (left_out := study.models.logistic.left_out_):
+    if study.models.naive_counts.parameters() > MAX_LOGISTIC_WEIGHTS and (left_out := study.models.logistic.left_out_):
         found.append(rare_terms(left_out))
     found.append(fewer_folds(study, study.models.kind))
     if study.classes.costs or study.classes.threshold:
-        found.append(_("These scores take each row's most probable class. Your costs or threshold apply under Errors."))
+        found.append(_("The tables take each row's most probable class. Your costs or threshold apply under Errors."))
     return [*found, *(text for result in results.values() for text in result.notes)]
 
 
@@ -152,7 +189,7 @@ def _meanings(study: Study) -> Blocks:
         _("Log loss is the mean of −log p(true class), so it punishes being sure and wrong."),
         _("AUC is the chance that a row of a class gets a higher score for it than a row of another."),
     )
-    in_groups = not study["folds"] and len(study.data.picked) > MOST_FOLDS
+    in_groups = study.held_out.predictions(NAIVE).fold.max() >= MAX_FOLDS
     yield aside(
         _("± is the standard deviation over ten groups of rows.")
         if in_groups

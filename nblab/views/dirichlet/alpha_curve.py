@@ -6,21 +6,20 @@ from functools import partial
 import numpy as np
 
 from nbcore import NaiveBayes
-from nbcore.arrays import Floats
-from nbcore.inspection.beliefs import along_alpha
-from nbcore.messages import label
-from nbcore.rows import Rows
+from nbcore.coded.rows import Rows
+from nbcore.inspection.dirichlet_posterior import along_alpha
+from nbcore.messages import message
+from nbcore.utils.arrays import Floats
 from nblab.charts import lines
 from nblab.documents import Blocks, Figure, Link, Row, aside, b, say
 from nblab.formats import chance, listing, number
 from nblab.language import _
-from nblab.links.params import ALPHAS
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.study.progress import progress
+from nblab.state.links.params import ALPHAS
+from nblab.state.study import Study
+from nblab.state.study.cache import cached, progress
+from nblab.state.study.dataset import Dataset
+from nblab.views.shared.controls import query_in_words
 from nblab.views.shared.frames import MAIN
-from nblab.views.shared.query import query_in_words
 
 TRIED = sorted({*ALPHAS, 0.025, 0.15, 0.75, 1.5, 7, 14, 30, 70})
 SCALE = (
@@ -34,27 +33,43 @@ SCALE = (
 Curve = Mapping[float, Floats]
 
 
-def alpha_curve(study: Study) -> Blocks:
-    query = study.query
-    # Where α only smooths counts, the curve is the same wherever α stands.
-    model = study.having(alpha=None).query.model if query.model.is_counted else query.model
-    tried = _along_alpha(study.data, model, query.as_rows) | along_alpha(model, query.as_rows, [study["alpha"]])
-    defined = {alpha: tried[alpha] for alpha in sorted(tried) if not np.isnan(tried[alpha]).any()}
-    undefined = sorted(tried.keys() - defined.keys())
+def alpha_curve(study: Study, with_remark: bool = True) -> Blocks:
+    defined, undefined = answers_along_alpha(study)
     yield say(*_now(study), *_course(study, defined, undefined))
     if defined:
         yield _figure(study, defined, undefined)
+    if with_remark:
+        yield about_the_curve(study)
+
+
+def answers_along_alpha(study: Study) -> tuple[Curve, list[float]]:
+    """The query's posterior at each α that defines one, and the α that do not."""
+    query = study.query
+    # Where α only smooths counts, the curve is the same wherever α stands.
+    model = study.having(alpha=None).query.model if query.model.is_counted else query.model
+    tried = _along_alpha(study.data, model, query.as_rows) | along_alpha(model, query.as_rows, [_fitted_alpha(study)])
+    defined = {alpha: tried[alpha] for alpha in sorted(tried) if not np.isnan(tried[alpha]).any()}
+    return defined, sorted(tried.keys() - defined.keys())
+
+
+def _fitted_alpha(study: Study) -> float:
+    """Tuning may choose another than the link's."""
+    return study.query.model.settings_.alpha
+
+
+def about_the_curve(study: Study) -> Row:
+    query = study.query
     remark = aside(
         _("The query is {cells}.", cells=query_in_words(study)),
         query.is_held and _("Its fold is held out."),
-        study["u"] and _("α does not reach the levels whose u you have set."),
-        query.model.settings_.feature_weights and _("The feature weights stay as they were fitted."),
+        query.model.settings_.level_alpha and _("α does not reach the levels whose u you have set."),
+        query.model.settings_.feature_weights and _("Along the curve, the feature weights stay as they were fitted."),
         query.model.uses_unlabelled_rows and _("EM's shares stay as they were found at your α."),
     )
-    yield Row([remark, Link(_("Change the query"), "predict")], "centred-row")
+    return Row([remark, Link(_("Change the query"), "predict")], "centred-row")
 
 
-@cached(label("Trying each α"))
+@cached(message("Trying each α"))
 def _along_alpha(data: Dataset, model: NaiveBayes, row: Rows) -> dict[float, Floats]:
     return along_alpha(model, row, TRIED, progress)
 
@@ -62,7 +77,7 @@ def _along_alpha(data: Dataset, model: NaiveBayes, row: Rows) -> dict[float, Flo
 def _now(study: Study) -> list[str]:
     solution = study.query.solution
     names = study.classes.names
-    alpha = study["alpha"]
+    alpha = _fitted_alpha(study)
     if solution.undefined:
         cause = _(
             "At α = {alpha:g} every class is ruled out, so the posterior is 0/0: {undefined}.",
@@ -107,8 +122,8 @@ def _figure(study: Study, defined: Curve, undefined: list[float]) -> Figure:
     series = np.tile(study.classes.series[shown], len(defined))
     frame = {_("class"): series, "α": alphas, _("probability"): proba, "_series": series, "_x": alphas, "_y": proba}
     more = {}
-    if study["alpha"] in defined:
-        more["marks"] = {name: cells[alphas == study["alpha"]] for name, cells in frame.items()}
+    if _fitted_alpha(study) in defined:
+        more["marks"] = {name: cells[alphas == _fitted_alpha(study)] for name, cells in frame.items()}
     if undefined:
         more["rules"] = {"_x": undefined[:1], "_text": [_("undefined")], "_level": [0]}
     chart = partial(
@@ -120,4 +135,4 @@ def _figure(study: Study, defined: Curve, undefined: list[float]) -> Figure:
         palette=study.classes.palette,
         dots=True,
     )
-    return Figure(_("The query against α"), chart, frame, MAIN - 20, more)
+    return Figure(_("The query against α"), chart, frame, MAIN - 100, more)

@@ -9,9 +9,9 @@ from nblab.charts.style import ACCENT, GREY, Palette, keyed
 from nblab.documents import Blocks, Button, Figure, Link, NumberBox, Row, Sentence, Table, aside, b, note, say
 from nblab.formats import cut, number, percent
 from nblab.language import _
-from nblab.links.choices import Change, Changes, Choices
-from nblab.study import Study
-from nblab.study.fitting import LARGEST_COST
+from nblab.state.links.choices import Change, Changes, Choices
+from nblab.state.study import Study
+from nblab.state.study.validation import MAX_COST
 from nblab.views.shared import controls
 from nblab.views.shared.frames import tall
 from nblab.views.shared.scores import improve_link, is_overconfident
@@ -65,14 +65,14 @@ def _box(truth: str, said: str, cost: float) -> NumberBox:
         def change(choices: Choices) -> Changes:
             given = dict(choices["costs"] or {})
             given[truth] = given.get(truth, {}) | {said: new}
-            return {"costs": given, "threshold": None}
+            return {"costs": given, "threshold": None, "top": None, "measure": None}
 
         return change
 
     words = _("Truly {truth}, called {said}", truth=cut(truth, 30), said=cut(said, 30))
     about = _("What this error costs. A right answer costs 0.")
     width = max(190, 8 * len(words) + 20)
-    return NumberBox(label=words, value=cost, store=store, low=min(cost, 0), high=LARGEST_COST, help=about, width=width)
+    return NumberBox(label=words, value=cost, store=store, low=min(cost, 0), high=MAX_COST, help=about, width=width)
 
 
 def _outcome(study: Study, given: Costs, saving: Saving) -> Sentence:
@@ -84,17 +84,18 @@ def _outcome(study: Study, given: Costs, saving: Saving) -> Sentence:
     }
     if abs(saving.saved) <= TIE * abs(saving.single):
         outcome = _(
-            "Held out, deciding by cost with {model} costs {cost} a row, the same as always saying {name}.", **fields
+            "In cross-validation, deciding by cost with {model} costs {cost} a row, the same as always saying {name}.",
+            **fields,
         )
     elif saving.saved > 0:
         outcome = _(
-            "Held out, deciding by cost with {model} costs {cost} a row, which saves {difference} a row "
+            "In cross-validation, deciding by cost with {model} costs {cost} a row, which saves {difference} a row "
             "against always saying {name}.",
             **fields,
         )
     else:
         outcome = _(
-            "Held out, deciding by cost with {model} costs {cost} a row, which is {difference} more "
+            "In cross-validation, deciding by cost with {model} costs {cost} a row, which is {difference} more "
             "than always saying {name}.",
             **fields,
         )

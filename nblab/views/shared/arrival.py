@@ -1,28 +1,70 @@
-"""The first screen after an upload: a file that waits or was refused, or the questions about one that is in use."""
+"""The first screen after an upload: a file that waits or was refused, how one was read, and the doubts about it."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
-from nbcore import InputError
-from nbcore.messages import quoted
-from nblab.documents import Blocks, Button, Fold, Group, Row, Sentence, aside, b, guarded, note, say
+from nbcore import InputError, NaiveBayes
+from nbcore.advice import Doubt, Remedy, doubts
+from nbcore.messages import message, quoted
+from nbcore.tables import OPTIONS, sheet_names
+from nbcore.tables import Table as FileTable
+from nblab.documents import (
+    Blocks,
+    Button,
+    Control,
+    Fold,
+    Group,
+    NumberBox,
+    Row,
+    Select,
+    SelectMany,
+    Sentence,
+    Table,
+    aside,
+    b,
+    guarded,
+    note,
+    say,
+)
 from nblab.formats import cut
-from nblab.language import _, local, ngettext
-from nblab.links.params import UPLOAD
-from nblab.study import Study
-from nblab.study.arriving import DISMISSED, acceptance, candidate, fault_of, switch_to
-from nblab.study.sources import title_of
+from nblab.language import _, translate
+from nblab.state.links.choices import Changes, Choices
+from nblab.state.links.params import UPLOAD
+from nblab.state.study import Study
+from nblab.state.study.arriving import DISMISSED, acceptance, candidate, fault_of, project_opening, switch_to
+from nblab.state.study.cache import cached
+from nblab.state.study.sources import Source, known_options, title_of
 from nblab.views.shared import controls
-from nblab.views.shared.doubts import open_doubts, questions
-from nblab.views.shared.reading import first_rows, mending_controls, reading_controls, sheets_of
 
 FIRST_ROWS = 3
+
+SPOKEN = {
+    "\t": message("tab"),
+    " ": message("spaces"),
+    "first space": message("the first space"),
+    "": message("none"),
+    ",": message("comma"),
+    ";": message("semicolon"),
+    ".": message("point"),
+    "|": message("bar"),
+    "refuse": message("refuse the file"),
+    "drop": message("drop them"),
+    "mend": message("mend them"),
+}
+USUAL_MISSING = ("?", "NA", "None", "-")
+FIRST_COLUMNS = 12
+WIDTH = 220
 
 
 def arrival(study: Study, page: str) -> Blocks:
     """The Data page shows all about the table in use by itself."""
-    if study.tables.item(study["new"]):
+    if study.sources.item(study["new"]):
         fault = fault_of(candidate(study))
         yield Group(_refused(study, fault) if fault else _offered(study), style="card")
+    elif study["new_project"]:
+        yield Group(_offered_project(study), style="card")
     elif study["review"] and study["data"] == UPLOAD and page != "data" and not study["projector"]:
         with suppress(InputError):  # the page will meet it too, and say so
             yield Group(_review(study), style="card")
@@ -30,8 +72,8 @@ def arrival(study: Study, page: str) -> Blocks:
 
 def about_table(study: Study) -> Sentence:
     rows, columns = study.source.frame.shape
-    size = {"rows": ngettext("{n:,} row", "{n:,} rows", rows), "title": b(study.source.title)}
-    size["columns"] = ngettext("{n:,} column", "{n:,} columns", columns)
+    size = {"rows": _("{n:,} row", "{n:,} rows", n=rows), "title": b(study.source.title)}
+    size["columns"] = _("{n:,} column", "{n:,} columns", n=columns)
     try:
         which = _("The class column is {target}.", target=b(study.target))
     except InputError:
@@ -54,10 +96,19 @@ def _offered(study: Study) -> Blocks:
     yield aside(_("The table that is in use now will stay in the Data menu, with its settings."))
 
 
+def _offered_project(study: Study) -> Blocks:
+    yield say(
+        _("The project is not open yet: you already have its table, with other edits or settings."),
+        _("Opening it replaces them. To keep both, first save yours as a project, under “Save and export”."),
+    )
+    opening = partial(project_opening, study["new_project"])
+    yield Row([Button(_("Open the project"), opening, kind="primary"), Button(_("Dismiss"), DISMISSED)])
+
+
 def _refused(study: Study, fault: InputError) -> Blocks:
     new = candidate(study)
-    item = study.tables.item(study["new"])
-    name = quoted(local(title_of(item))) if item else ""
+    item = study.sources.item(study["new"])
+    name = quoted(translate(title_of(item))) if item else ""
     yield note(_("{name} was not loaded.", name=name), fault.message, _("What you had is unchanged."), role="problem")
     mending = list(mending_controls(new, fault, "new_read"))
     with suppress(InputError):
@@ -80,25 +131,146 @@ def sheet_picker(study: Study, param: str = "read") -> Blocks:
 def _review(study: Study) -> Blocks:
     table = study.source.table
     yield about_table(study)
-    yield from first_rows(table, FIRST_ROWS)
+    if not study["test"]:  # which may hide some of them
+        yield from first_rows(table, FIRST_ROWS)
     yield from guarded(questions(study))
     if table.notes:
         yield Fold(_("Notes on how it was read"), lambda: [note(*table.notes)])
-    done = _("Keep the guesses") if _has_doubts(study) else _("Looks right")
+    if _has_doubts(study):
+        done = Button(_("Keep the guesses"), DISMISSED | {"keep_guesses": True}, kind="primary", key="done")
+    else:
+        done = Button(_("Looks right"), DISMISSED, kind="primary", key="done")
     mend = Button(_("Change how it is read"), {"page": "data", "view": "reading"})
-    yield Row([*sheet_picker(study), Button(done, DISMISSED, kind="primary", key="done"), mend, *way_back(study)])
+    yield Row([*sheet_picker(study), done, mend, *way_back(study)])
 
 
 def _has_doubts(study: Study) -> bool:
     with suppress(InputError):
-        return bool(open_doubts(study))
+        return not study["keep_guesses"] and bool(open_doubts(study))
     return False
 
 
 def way_back(study: Study) -> Blocks:
     """To the visitor's own table that was in use before this one."""
-    this = study.tables.name_of(study.choices)
-    before = next((name for name in study.tables.recent() if name != this), None)
+    this = study.sources.name_of(study.choices)
+    before = next((name for name in study.sources.recent() if name != this), None)
     if before:
-        title = cut(local(study.tables.titles()[before]), 30)
-        yield Button(_("Back to {table}", table=title), switch_to(study.tables.recent()[before]), icon="undo")
+        title = cut(translate(study.sources.titles()[before]), 30)
+        yield Button(_("Back to {table}", table=title), switch_to(study.sources.recent()[before]), icon="undo")
+
+
+def open_doubts(study: Study) -> list[Doubt]:
+    """None about an example or painted points or a sparse table, where nothing was guessed."""
+    if study["data"] != UPLOAD or study.source.table.is_sparse:
+        return []
+    return _doubts(study.source, study.target, study.models.naive_counts, "target" in study.choices)
+
+
+@cached(message("Checking the guesses"))
+def _doubts(source: Source, target: str, model: NaiveBayes, target_chosen: bool) -> list[Doubt]:
+    return doubts(source.frame, target, model, source.table, target_chosen)
+
+
+def questions(study: Study) -> Blocks:
+    for doubt in [] if study["keep_guesses"] else open_doubts(study):
+        columns = list(study.source.frame.columns)
+        answers = [
+            Button(remedy.label, partial(settled_by, remedy, columns), key=f"{doubt.id}-{doubt.column}-{place}")
+            for place, remedy in enumerate(doubt.remedies)
+        ]
+        yield Row([say(doubt.question), *answers], style="question")
+
+
+def settled_by(remedy: Remedy, columns: list[str], choices: Choices) -> Changes:
+    """The changes that an answer makes, on top of the choices so far."""
+    changes: dict[str, Any] = {}
+    if remedy.target is not None:
+        changes["target"] = remedy.target
+    if remedy.families:
+        changes["families"] = (choices["families"] or {}) | remedy.families
+    if remedy.gap_levels:
+        changes["gap_levels"] = [*(choices["gap_levels"] or []), *remedy.gap_levels]
+    if remedy.missing:
+        options = known_options(choices["read"])
+        changes["read"] = options | {"missing": _with_missing(options.get("missing"), remedy.missing, columns)}
+    return changes
+
+
+def _with_missing(before: Any, more: Mapping[str, list[str]], columns: list[str]) -> dict[str, list[str]]:
+    """Missing values that were given for every column stay missing values in each."""
+    missing = dict(before) if isinstance(before, Mapping) else dict.fromkeys(columns, before) if before else {}
+    return missing | {name: [*missing.get(name, []), *spellings] for name, spellings in more.items()}
+
+
+def first_rows(table: FileTable, rows: int) -> Blocks:
+    """As text, so that a title taken for names, or a shifted row, can be seen."""
+    if table.preview is None:
+        return
+    shown = table.preview.iloc[:rows, :FIRST_COLUMNS]
+    more = ["…"] if table.preview.shape[1] > FIRST_COLUMNS else []
+    cells = shown.astype(object).where(shown.notna(), "").to_numpy()
+    head = [*(_short(name) for name in shown.columns), *more]
+    yield Table(head, [[*map(_short, row), *more] for row in cells], title=_("The first rows as read"))
+
+
+def _short(cell: Any) -> str:
+    return cut(" ".join(str(cell)[:200].split()), 28)
+
+
+def sheets_of(study: Study) -> list[str]:
+    """A workbook's sheets, also when the one in view cannot be read."""
+    with suppress(InputError):
+        return study.source.table.sheets
+    with suppress(InputError):
+        if item := study.sources.table_item(study.choices):
+            return sheet_names(item.content)
+    return []
+
+
+def reading_controls(study: Study, names: Iterable[str], param: str = "read") -> Blocks:
+    """A control for each of these keywords of the reader. They change `param`."""
+    used = known_options(study["read"])
+    with suppress(InputError):
+        used |= study.source.table.options
+    for name in dict.fromkeys(names):
+        offered = sheets_of(study) if name == "sheet" else OPTIONS[name][2] or []
+        yield _control(name, used.get(name), offered, param)
+
+
+def mending_controls(study: Study, fault: InputError, param: str = "read") -> Blocks:
+    """The controls that may make a file readable: the sheet, what the fault names, and what was overridden."""
+    names = ["sheet"] if len(sheets_of(study)) > 1 else []
+    if fault.option in OPTIONS:
+        names.append(fault.option)
+    yield from reading_controls(study, [*names, *known_options(study["read"])], param)
+
+
+def _control(name: str, value: Any, offered: list[Any], param: str) -> Control:
+    title, about, _suggested = OPTIONS[name]
+    shared: dict[str, Any] = {"label": title, "help": about, "width": WIDTH}
+    shared["store"] = lambda new: partial(_overridden, param, name, new)
+    if name == "skip":
+        lines = value if type(value) is int and 0 <= value < 2**31 else None
+        return NumberBox(value=lines, low=0, whole=True, placeholder=_("guessed"), **shared)
+    if name == "missing":
+        missing = [str(mark) for mark in value] if isinstance(value, list) else []
+        hint = _("set by column") if isinstance(value, Mapping) else _("the usual ones")
+        return SelectMany(value=missing, options=[*missing, *USUAL_MISSING], typed=True, placeholder=hint, **shared)
+    if not isinstance(value, str | bool):
+        value = None
+    options = {option: _spoken(name, option) for option in [*offered, value] if option is not None}
+    return Select(value=value, options=options, typed=name == "encoding", placeholder=_("guessed"), **shared)
+
+
+def _overridden(param: str, name: str, value: Any, choices: Choices) -> Changes:
+    """Another sheet is another table, with its own layout and columns."""
+    if name == "sheet":
+        return {param: {"sheet": value}} | ({"new_target": None} if param == "new_read" else {})
+    options = known_options(choices[param]) | {name: value}
+    return {param: {keyword: given for keyword, given in options.items() if given is not None}}
+
+
+def _spoken(name: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return _("yes") if value else _("no")
+    return value if name == "sheet" else SPOKEN.get(value, value)

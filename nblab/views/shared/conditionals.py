@@ -1,4 +1,4 @@
-"""One feature in each class: bars for a table of counts, curves for a density."""
+"""The class priors, and one feature in each class: bars for a table of counts, curves for a density."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -13,16 +13,38 @@ from nblab.charts import bars, lines
 from nblab.charts.style import keyed
 from nblab.documents import Figure
 from nblab.formats import cut, number
-from nblab.language import _, local
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
+from nblab.language import _, translate
+from nblab.state.study import Study
+from nblab.state.study.cache import cached
+from nblab.state.study.dataset import Dataset
 from nblab.views.shared.frames import entry_columns, tall
 
-MOST_LEVELS = 12
-MOST_BARS = 120
+MAX_CHART_LEVELS = 12
+MAX_CONDITIONAL_BARS = 120
 LONG_TOTAL = 100  # from here on, a bar's whole fraction is too long to print
 Columns = dict[str, Any]
+
+
+def prior_figure(study: Study, height: int = 0, caption: str = "") -> Figure:
+    shown = study.classes.shown
+    names = [study.classes.names[k] for k in shown]
+    prior = study.model.prior[shown]
+    rows = study.model.class_counts_[shown]
+    text = [f"{number(p, 3)} ({_origin(study, n)})" for p, n in zip(prior, rows, strict=True)]
+    frame = {_("class"): names, _("rows"): rows, _("prior"): prior}
+    frame |= {"_series": names, "_label": keyed(names, 16), "_value": prior, "_text": text}
+    chart = partial(bars.amounts, palette=study.classes.palette, axis=_("prior probability"), grouped=False)
+    height = tall(study, len(shown), extra=75 if caption else 50, least=height)
+    return Figure(_("Class priors"), chart, frame, height, caption=caption)
+
+
+def _origin(study: Study, rows: float) -> str:
+    if not study.model.uses_prior:
+        return _("not used")
+    if study.model.settings_.class_prior is not None:
+        return _("set by you")
+    counted = _("{count} of {total}", count=number(rows, 6), total=number(study.model.class_counts_.sum(), 6))
+    return _("{counted}, smoothed", counted=counted) if study.model.settings_.class_alpha else counted
 
 
 def feature_figure(
@@ -32,28 +54,27 @@ def feature_figure(
     brief: bool = False,
     caption: str = "",
     table: CountTable | None = None,
-    all_bins: bool = False,
 ) -> Figure:
     """One feature's chart, of the kind that its family has. `table` is another table of it, such as a SPODE's."""
     feature = study.features[column]
     shown = study.classes.shown
-    most = max(2, 9 // len(shown)) if brief else MOST_LEVELS
+    most = max(2, 9 // len(shown)) if brief else MAX_CHART_LEVELS
     words = _words(study, column, most if brief else max(5, 20 // len(shown))) if feature.is_text else []
     found = table_of(study.model, column, next(iter(words), None))
     if not found:
         return _density_figure(study, column, height or 190, caption)
     table = table or found[0]
-    if feature.family == "binned" and (all_bins or not brief):  # the commonest few would leave holes in their order
-        most = MOST_BARS // len(shown)
+    if feature.family == "binned":  # the commonest few would leave holes in their order
+        most = MAX_CONDITIONAL_BARS // len(shown)
     if table.parent is not None:  # the bars multiply by the parent's values
-        most = min(most, max(2, int((MOST_BARS / len(shown)) ** 0.5)))
+        most = min(most, max(2, int((MAX_CONDITIONAL_BARS / len(shown)) ** 0.5)))
     cells = entries(study.model, column, shown, words, most, table)
-    labels = [" | ".join(filter(None, [e.name, e.given.removeprefix(f"{table.parent} = ")])) for e in cells]
+    labels = [entry.short_label for entry in cells]
     axis = _axis(study, column, table, most)
     chart = partial(bars.amounts, palette=study.classes.palette, axis=axis, top=None if feature.in_bag else 1)
     height = tall(study, len(cells), 15 if brief or len(cells) > 16 else 19, 75 if caption else 50, height)
     title = _("Conditionals of {feature}", feature=column)
-    return Figure(title, chart, entry_bars(study, cells, labels, brief), height, caption=caption)
+    return Figure(title, chart, _entry_bars(study, cells, labels, brief), height, caption=caption)
 
 
 def _words(study: Study, column: str, most: int) -> list[str]:
@@ -74,14 +95,12 @@ def _axis(study: Study, column: str, table: CountTable, most: int) -> str:
     return _("p({feature} | class)", feature=column) if len(column) < 26 else _("p(value | class)")
 
 
-def entry_bars(
-    study: Study, cells: Sequence[Entry], labels: list[str], brief: bool = False, width: int = 18
-) -> Columns:
+def _entry_bars(study: Study, cells: Sequence[Entry], labels: list[str], brief: bool) -> Columns:
     """The frame of `bars.amounts` for some entries of tables."""
     brief = brief or max(entry.total for entry in cells) >= LONG_TOTAL
     return entry_columns(study, cells) | {
         _("value"): labels,
-        "_label": keyed(labels, width),
+        "_label": keyed(labels, 18),
         "_value": [entry.probability for entry in cells],
         "_text": [_working(entry, brief) for entry in cells],
     }
@@ -116,7 +135,9 @@ def _density_figure(study: Study, column: str, height: int, caption: str) -> Fig
     }
     histogram = of_class(data["k"]) | {_("from"): data["low"], _("to"): data["high"], _("count"): data["count"]}
     histogram |= {"_x": data["low"], "_x2": data["high"], "_y": data["density"]}
-    tops = of_class(peaks["k"]) | {local(name): values[peaks["k"]] for name, values in estimates(model, column).items()}
+    tops = of_class(peaks["k"]) | {
+        translate(name): values[peaks["k"]] for name, values in estimates(model, column).items()
+    }
     tops |= {"_x": peaks["x"], "_y": peaks["density"]}
     chart = partial(lines.density, palette=study.classes.palette, x=column, y=y)
     title = _("Densities of {feature}", feature=column)

@@ -1,115 +1,85 @@
-"""What changes the answers, said under every page's title; and the message for input that cannot be used."""
+"""What changes the answers, in one line under a page's title; and the message for input that cannot be used."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from nbcore import InputError, NaiveBayes
 from nbcore.advice import left_out
 from nbcore.inspection.features import has_counts
 from nbcore.messages import quoted
-from nblab.documents import Blocks, Button, Row, aside, b, note, say
-from nblab.formats import listing
-from nblab.language import _, ngettext
-from nblab.links.params import PARAMS, UPLOAD
-from nblab.study import Study
-from nblab.study.arriving import fault_of
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.views.shared.reading import mending_controls
+from nblab.documents import Blocks, Button, Row, b, note, say
+from nblab.formats import capital, listing
+from nblab.language import _
+from nblab.state.links.params import PARAMS, UPLOAD
+from nblab.state.study import Study
+from nblab.state.study.arriving import fault_of
+from nblab.state.study.cache import cached
+from nblab.state.study.dataset import Dataset
+from nblab.views.shared.arrival import mending_controls
 
-MOST_NAMED = 12  # columns
+MAX_NAMED_COLUMNS = 4
 MODEL_SETTINGS = [name for name, param in PARAMS.items() if param.argument or name in ("classifier", "row", "query")]
 
 
 def notices(study: Study) -> Blocks:
+    """The model's name, and beside it all that changes its answers. It is always there, so no figure ever jumps."""
     with suppress(InputError):  # the page will meet it too, and say so
-        yield from row_weights(study)
-        yield from _changed_table(study)
-        yield from _sampled(study)
-        yield from tuned(study)
-        yield from _prior_ignored(study)
-        yield from _shared_out(study)
+        data = study.data
+        name = b(capital(study.models.kind.name))
+        unused = [quoted(column) for column in _left_out(data, study.models.counted)]
+        ignores_prior = "prior" in study.choices and not study.model.uses_prior
+        yield say(
+            _("{model}, from {n:,} row.", "{model}, from {n:,} rows.", n=data.labelled, model=name),
+            *tuning(study),
+            *changes_to_rows(study),
+            unused and _("Left out of the model: {columns}.", columns=listing(unused, MAX_NAMED_COLUMNS)),
+            ignores_prior and b(_("The complement model uses no class prior, so the one that you set is ignored.")),
+            study.models.arguments.get("em")
+            and _(
+                "EM shares out {n:,} row without a class.",
+                "EM shares out {n:,} rows without a class.",
+                n=data.unlabelled,
+            ),
+            len(data.picked) < data.labelled
+            and _("Scores, points and logistic regression use a random sample of {n:,}.", n=len(data.picked)),
+            role="model",
+        )
 
 
-def row_weights(study: Study) -> Blocks:
+def changes_to_rows(study: Study) -> list[Any]:
+    """How the rows that the model counts differ from those of the table, as sentences for `say`."""
     reserved = study.data.reserved
-    yield note(
+    merges = [
+        _("{part} as {whole}", part=quoted(part), whole=quoted(whole)) for part, whole in study.data.merged.items()
+    ]
+    return [
+        study.source.original and _("This table has been edited."),
+        merges and _("Classes are merged, and count {merges}.", merges=listing(merges)),
         study.frequency and _("Each row counts as many times as its {column} says.", column=b(study.frequency)),
         study.source.table.weights is not None and _("Each row counts by the weight that the file gives it."),
-        reserved is not None
-        and reserved.any()
-        and _("A fifth of the rows is kept out, as the test split of the Improve page."),
-    )
+        reserved is not None and reserved.any() and _("A fifth of the rows is kept out, as the test split."),
+    ]
 
 
-def tuned(study: Study) -> Blocks:
-    if study.models.kind.weighs:
-        yield say(*_tuning(study.model, study.models.kind.tunes), role="info")
-
-
-def _tuning(model: NaiveBayes, tunes: bool) -> Iterator[str]:
-    if tunes:
-        yield _("This is the tuned model, which chose for itself how to model each column.")
-        if has_counts(model):
-            yield _("Its α is {alpha:g}.", alpha=model.settings_.alpha)
-    if model.settings_.feature_weights is not None:
-        yield _("Each column's evidence is multiplied by a fitted weight.")
-    if model.settings_.pairs:
-        n = len(model.settings_.pairs)
-        yield ngettext("{n} pair of columns adds evidence too.", "{n} pairs of columns add evidence too.", n)
-
-
-def merged_classes(study: Study) -> str:
-    """Nothing, if no class counts as another."""
-    merged = study.data.merged
-    merges = [_("{part} as {whole}", part=quoted(part), whole=quoted(whole)) for part, whole in merged.items()]
-    return _("Classes are merged, and count {merges}.", merges=listing(merges)) if merges else ""
-
-
-def _changed_table(study: Study) -> Blocks:
-    """One line on how the model's table differs from the visitor's, which the projector shows too."""
-    unused = [quoted(name) for name in _left_out(study.data, study.models.counted)]
-    yield say(
-        study.source.original and _("This table has been edited."),
-        merged_classes(study),
-        unused and _("Left out of the model: {columns}.", columns=listing(unused, MOST_NAMED)),
-        len(unused) > MOST_NAMED and _("The Data page shows each column's family."),
-        role="info",
-    )
+def tuning(study: Study) -> Iterator[str]:
+    """What a weighted or tuned model chose for itself."""
+    if not study.models.kind.weighs:
+        return
+    settings = study.model.settings_
+    if study.models.chooses_alpha and has_counts(study.model):
+        yield _("Tuning chose α = {alpha:g}.", alpha=settings.alpha)
+    if settings.feature_weights is not None:
+        yield _("Each column has a fitted weight.")
+    if settings.pairs:
+        yield _(
+            "{n} pair of columns adds evidence too.", "{n} pairs of columns add evidence too.", n=len(settings.pairs)
+        )
 
 
 @cached()
 def _left_out(data: Dataset, model: NaiveBayes) -> list[str]:
     return list(left_out(model))
-
-
-def _sampled(study: Study) -> Blocks:
-    data = study.data
-    if len(data.picked) < data.labelled:
-        yield aside(
-            _(
-                "Naive Bayes counts all {rows:,} rows. Pictures of rows, rankings, logistic regression "
-                "and cross-validation use a random sample of {sample:,}.",
-                rows=data.labelled,
-                sample=len(data.picked),
-            )
-        )
-
-
-def _prior_ignored(study: Study) -> Blocks:
-    if "prior" in study.choices and not study.model.uses_prior:
-        yield note(_("The complement model uses no class prior, so the one that you set is ignored."), role="warning")
-
-
-def _shared_out(study: Study) -> Blocks:
-    if study.models.arguments.get("em"):
-        yield aside(
-            ngettext(
-                "EM shares {n:,} row without a class among the classes, so counts need not be whole.",
-                "EM shares {n:,} rows without a class among the classes, so counts need not be whole.",
-                study.data.unlabelled,
-            )
-        )
 
 
 def problem(study: Study, error: InputError) -> Blocks:

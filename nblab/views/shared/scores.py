@@ -1,30 +1,37 @@
-"""Held-out scores, as the pages that compare models write them."""
+"""Cross-validated scores, as the pages that compare models write them."""
 
 from collections.abc import Mapping
 from functools import partial
 from math import isfinite
 
-from nbcore.evaluation.contest import summary
+from nbcore.evaluation.comparison import summary
 from nbcore.evaluation.scores import Predictions
-from nbcore.messages import label
+from nbcore.messages import message
 from nblab.charts import bars
 from nblab.charts.style import Palette, keyed
 from nblab.documents import Figure, Link, Table, b
 from nblab.formats import capital, number, percent
-from nblab.language import _, ngettext
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.study.model_kinds import ModelKind
+from nblab.language import _
+from nblab.state.study import Study
+from nblab.state.study.cache import cached
+from nblab.state.study.dataset import Dataset
+from nblab.state.study.model_kinds import ModelKind
 from nblab.views.shared.frames import tall
+
+Results = dict[ModelKind, Predictions]
 
 OVERCONFIDENT = 0.03  # how far the mean confidence may pass the accuracy without a remark
 MEASURES = {
-    "accuracy": label("accuracy"),
-    "balanced_accuracy": label("balanced accuracy"),
-    "log_loss": label("log loss (lower is better)"),
-    "auc": label("AUC"),
+    "accuracy": message("accuracy"),
+    "balanced_accuracy": message("balanced accuracy"),
+    "log_loss": message("log loss (lower is better)"),
+    "auc": message("AUC"),
 }
+
+
+def results_of(study: Study) -> Results:
+    """The held-out predictions of each model that is compared."""
+    return {kind: study.held_out.predictions(kind) for kind in study.held_out.compared}
 
 
 def is_share(measure: str) -> bool:
@@ -43,7 +50,7 @@ def written(measure: str, score: float) -> str:
 
 def improve_link() -> Link:
     """What follows a diagnosis."""
-    return Link(_("Make it better"), "improve", {"climb": True}, icon="trending_up")
+    return Link(_("Make it better"), "improve", icon="trending_up")
 
 
 def is_overconfident(result: Predictions) -> bool:
@@ -53,16 +60,16 @@ def is_overconfident(result: Predictions) -> bool:
 def fewer_folds(study: Study, kind: ModelKind) -> str:
     """What to say if a model is scored on fewer folds than the others."""
     folds = study.held_out.folds(kind)
-    if not study["folds"] or folds == max(study["folds"], 2):
+    if not study["folds"] or study.data.split.kind == "time" or folds == max(study["folds"], 2):
         return ""
     return _("To save time, {model} is scored on {n} folds of the same rows.", model=kind.name, n=folds)
 
 
 def rare_terms(left_out: int) -> str:
-    return ngettext(
+    return _(
         "To save time, logistic regression leaves the rarest term at 0.",
         "To save time, logistic regression leaves the {n:,} rarest terms at 0.",
-        left_out,
+        n=left_out,
     )
 
 
@@ -81,7 +88,7 @@ def score_table(study: Study, results: Mapping[str, Predictions]) -> Table:
     summaries = [summary_of(study.data, result) for result in results.values()]
     columns = [_column(measure, [found[measure] for found in summaries]) for measure in MEASURES]
     rows = list(zip(map(capital, results), *columns, strict=True))
-    return Table([_("held out"), *MEASURES.values()], rows, title=_("Scores"))
+    return Table([_("cross-validated"), *MEASURES.values()], rows, title=_("Scores"))
 
 
 def _column(measure: str, scores: list[tuple[float, float]]) -> list[str]:
@@ -103,5 +110,5 @@ def accuracy_figure(study: Study, results: Mapping[str, Predictions], palette: P
     frame = {_("model"): names, _("accuracy"): accuracy}
     frame |= {"_series": names, "_label": keyed(names), "_value": [100 * share for share in accuracy]}
     frame["_text"] = [percent(share) for share in accuracy]
-    chart = partial(bars.amounts, palette=palette, axis=_("held-out accuracy (%)"), grouped=False, top=100)
-    return Figure(_("Held-out accuracy"), chart, frame, tall(study, len(names), 30))
+    chart = partial(bars.amounts, palette=palette, axis=_("cross-validated accuracy (%)"), grouped=False, top=100)
+    return Figure(_("Cross-validated accuracy"), chart, frame, tall(study, len(names), 30))

@@ -1,6 +1,7 @@
-"""Every model's weights on the same terms, and which terms to show."""
+"""Every model's weights on the same terms, which terms to show, and the frame of their chart."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,18 +9,27 @@ import numpy as np
 import pandas as pd
 
 from nbcore import LogisticRegression, NaiveBayes
-from nbcore.arrays import Floats, Ints
-from nbcore.inspection.contrast import Terms, most_moving, reweighted, without_pairs
-from nbcore.inspection.uncertainty import Draws, interval
+from nbcore.inspection.closed_tables import rest_of_bias
+from nbcore.inspection.dirichlet_posterior import Draws, interval
+from nbcore.inspection.weights import Terms, most_moving, reweighted, without_pairs
 from nbcore.linear import LinearForm
-from nbcore.messages import label
-from nblab.study import Study
-from nblab.study.cache import cached
-from nblab.study.dataset import Dataset
-from nblab.study.model_kinds import NAIVE, WEIGHTED, ModelKind
-from nblab.study.progress import progress
+from nbcore.messages import message
+from nbcore.utils.arrays import Floats, Ints
+from nblab.charts import bars
+from nblab.charts.style import keyed
+from nblab.documents import Block, Live
+from nblab.formats import number
+from nblab.language import _, translate
+from nblab.state.study import Study
+from nblab.state.study.cache import cached, progress
+from nblab.state.study.dataset import Dataset
+from nblab.state.study.model_kinds import NAIVE, WEIGHTED, ModelKind
+from nblab.views.shared.live import live_figure, query_title
+from nblab.views.weights.words import weight_words
 
-MOST_TERMS = 30
+MAX_SHOWN_TERMS = 30
+
+LONGEST_WHISKER = 4  # times the longest bar; a zero count under a small α would otherwise flatten every bar
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,16 +91,16 @@ class Weights:
         w, bias = _aligned(self.study.data, self.terms, self.study.models.logistic_on_same_terms)
         return self.terms.between(self.form, w, bias, k, j)
 
-    def intervals(self, pairs: list[tuple[int, int | None]]) -> Floats:
-        """The chosen model's 95% credible intervals for each (k, j): (pairs, 2, terms), NaN where there are none."""
+    def intervals(self, k: int, j: int) -> Floats:
+        """The chosen model's 95% credible intervals: (2, terms), NaN where there are none."""
         study = self.study
-        found = _intervals(study.data, self.model, self.terms, pairs, study["seed"]) if study["intervals"] else None
-        return np.full((len(pairs), 2, len(self.labels)), np.nan) if found is None else found
+        found = _intervals(study.data, self.model, self.terms, k, j, study["seed"]) if study["intervals"] else None
+        return np.full((2, len(self.labels)), np.nan) if found is None else found
 
     @cached_property
     def picked(self) -> list[str]:
         """The terms that the visitor searched for."""
-        return self.study.choices.pick_many("terms", self.labels[:-1])[:MOST_TERMS]
+        return self.study.choices.pick_many("terms", self.labels[:-1])[:MAX_SHOWN_TERMS]
 
     def chosen(self, size: Floats, most: int) -> Ints:
         """The terms that were picked; or else those that matter most, in the table's order if all fit."""
@@ -105,6 +115,10 @@ class Weights:
         straight = among[self.terms.role[among] != "square"]
         among = straight if len(straight) else among
         return int(among[most_moving(size[among], self._spread[among], 1)[0]])
+
+    def strongest(self, k: int, j: int) -> int:
+        """The term that matters most of all."""
+        return self.leading(self.naive(k, j), np.arange(len(self.labels) - 1))
 
     @cached_property
     def _spread(self) -> Floats:
@@ -149,17 +163,68 @@ def _aligned(data: Dataset, terms: Terms, logistic: LogisticRegression) -> tuple
     return terms.align(form)[0], form.bias
 
 
-@cached(label("Fitting a weight for each feature"))
+@cached(message("Fitting a weight for each feature"))
 def _fit_feature_weights(data: Dataset, model: Any) -> dict[str, float]:
     return model.fit(*data.sample, progress=progress).feature_weights_
 
 
-@cached(label("Drawing from the posterior"))
-def _intervals(
-    data: Dataset, model: NaiveBayes, terms: Terms, pairs: list[tuple[int, int | None]], seed: int
-) -> Floats | None:
+@cached(message("Drawing from the posterior"))
+def _intervals(data: Dataset, model: NaiveBayes, terms: Terms, k: int, j: int, seed: int) -> Floats | None:
     if not (draws := Draws.of(model, seed)):
         return None
     form = linear_form(data, model)
     w, bias = draws.weights()
-    return np.array([interval(terms.between(form, w, bias, k, j)) for k, j in pairs])
+    return interval(terms.between(form, w, bias, k, j))
+
+
+def weight_rows(
+    weights: Weights, terms: Ints, values: Floats, series: Any, spans: Floats | None = None
+) -> dict[str, Any]:
+    """A frame for `bars.ledger`, with a row for each of `terms`. `spans` is (2, rows)."""
+    labels = [translate(name) for name in weights.labels[terms]]
+    frame = {_("term"): labels, _("weight"): values, "_series": series, "_label": keyed(labels, 18)}
+    if spans is None or np.isnan(spans).all():
+        return frame | bars.ledger_rows(values)
+    sizes = np.abs(values)
+    limit = LONGEST_WHISKER * sizes[np.isfinite(sizes)].max(initial=1)
+    low, high = spans.clip(-limit, limit)
+    return frame | {_("95% credible"): in_words(spans)} | bars.ledger_rows(values, low, high)
+
+
+def interval_columns(spans: Floats, title: str) -> dict[str, Any]:
+    """For a download: each interval in words, and its ends as numbers."""
+    return {title: in_words(spans), _("lower end"): spans[0], _("upper end"): spans[1]}
+
+
+def in_words(spans: Floats) -> list[str]:
+    """Each interval, or nothing where there is none."""
+    return [_("{low} to {high}", low=number(low), high=number(high)) if high > low else "" for low, high in spans.T]
+
+
+def why_infinite(weights: Weights) -> list[str]:
+    """The causes of an infinite weight or b, if there is one, each with the remedy that applies."""
+    model = weights.model
+    sentences = []
+    if model.uses_prior and not model.prior.all():
+        sentences.append(weight_words()["prior_of_zero"])
+    if np.isfinite(weights.form.weights).all():
+        return sentences
+    if any(0 in levels.values() for levels in (model.settings_.level_alpha or {}).values()):
+        sentences.append(_("A probability of exactly 0 or 1 makes a weight infinite. Give every level a u above 0."))
+    elif not model.settings_.alpha:
+        sentences.append(_("A probability of exactly 0 or 1 makes a weight infinite. Raise α to lift it."))
+    return sentences
+
+
+def linear_figure(
+    study: Study,
+    figure: str,
+    title: str,
+    still: Callable[[], Iterable[Block]],
+    columns: Sequence[str] | None = None,
+    **more: Any,
+) -> Live:
+    """A live figure that knows all of b, also the part that has no line."""
+    live = live_figure(study, figure, title, still, columns, weight_words(), query_title=query_title(study), **more)
+    bias = rest_of_bias(study.query.model, study.query.as_rows, live.model["lines"])
+    return replace(live, model={**live.model, "bias": bias})

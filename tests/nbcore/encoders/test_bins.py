@@ -3,8 +3,8 @@ import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nbcore.coded.rows import Rows
 from nbcore.encoders.bins import Bins
-from nbcore.rows import Rows
 from nbcore.settings import Settings
 from tests.nbcore.samples import seeded
 

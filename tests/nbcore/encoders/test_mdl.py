@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import entropy
 
-from nbcore.encoders.mdl import mdl_cuts
+from nbcore.encoders.bins import mdl_cuts
 
 
 def by_the_paper(x, y):

@@ -1,5 +1,7 @@
 """Curves, spreads and tests of held-out predictions, against scikit-learn and SciPy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -8,11 +10,12 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from nbcore import LogisticRegression, NaiveBayes, cross_validate, load_example
-from nbcore.classes import labels
-from nbcore.evaluation import curves
-from nbcore.evaluation.contest import Fitted, mcnemar_test, summary
-from nbcore.evaluation.copies import Copied
-from nbcore.rows import Rows
+from nbcore.coded.classes import labels
+from nbcore.coded.rows import Rows
+from nbcore.evaluation import scores
+from nbcore.evaluation.comparison import Fitted, mcnemar_test, summary
+from nbcore.evaluation.copying import Copied
+from nbcore.evaluation.goals import Goal, gains_curve
 
 
 @pytest.fixture(scope="module")
@@ -22,19 +25,46 @@ def result():
 
 def test_sweep_is_the_roc_curve(result):
     false_rate, recall, _ = metrics.roc_curve(result.truth, result.proba[:, 1], drop_intermediate=False)
-    assert curves.sweep(result, 1)[["false_rate", "recall"]].to_numpy() == approx(np.c_[false_rate, recall])
+    assert scores.sweep(result, 1)[["false_rate", "recall"]].to_numpy() == approx(np.c_[false_rate, recall])
 
 
 def test_the_balanced_threshold_has_the_best_balanced_accuracy(result):
     def score(threshold):
         return metrics.balanced_accuracy_score(result.truth, result.proba[:, 1] >= threshold)
 
-    assert score(curves.balanced_threshold(result, 1)) == approx(max(score(i / 100) for i in range(1, 100)))
+    assert score(scores.balanced_threshold(result, 1)) == approx(max(map(score, result.proba[:, 1])))
+
+
+def test_the_best_threshold_can_be_far_below_one_percent():
+    p = np.array([1e-7, 2e-7, 3e-5, 4e-5])
+    tiny = scores.Predictions(["a", "b"], np.log(np.c_[1 - p, p]), np.array([0, 0, 1, 1]), np.arange(4))
+    assert 2e-7 < scores.balanced_threshold(tiny, 1) <= 3e-5
+
+
+@pytest.mark.parametrize("threshold", [0, 0.5, 1])
+def test_a_threshold_flags_the_rows_that_it_predicts(threshold):
+    sure = cross_validate(NaiveBayes(), *load_example("cancer"))
+    decided = replace(sure, threshold=(1, threshold))
+    assert scores.at_threshold(sure, 1, threshold)["flagged"] == approx((decided.predicted == 1).mean())
+
+
+def test_the_top_rows_find_their_share_of_the_class(result):
+    rows = len(result.truth) // 5
+    found = result.truth[np.argsort(-result.proba[:, 1])[:rows]].sum() / result.truth.sum()
+    assert Goal(1, 0.2).score(result) == approx(found)
+    assert gains_curve(result, 1, np.array([0, 0.2, 1])) == approx([0, found, 1])
+    assert (result.proba[:, 1] >= scores.top_threshold(result, 1, 0.2)).sum() == rows
+
+
+def test_a_model_that_ties_every_row_finds_what_chance_does(result):
+    blind = replace(result, log_proba=np.full_like(result.log_proba, np.log(0.5)))
+    assert Goal(1, 0.2).score(blind) == approx(0.2)
+    assert [Goal(1, 0.2).lead(*pair) for pair in [(result, blind), (blind, blind), (blind, result)]] == [1, 0, -1]
 
 
 @pytest.mark.parametrize("threshold", [0, 0.3, 0.8])
 def test_a_threshold_gives_scikit_learns_precision_and_recall(result, threshold):
-    found, called = curves.at_threshold(result, 1, threshold), result.proba[:, 1] >= threshold
+    found, called = scores.at_threshold(result, 1, threshold), result.proba[:, 1] >= threshold
     assert found["precision"] == approx(metrics.precision_score(result.truth, called))
     assert found["recall"] == approx(metrics.recall_score(result.truth, called))
     assert found["accuracy"] == approx(metrics.accuracy_score(result.truth, called))
@@ -42,7 +72,7 @@ def test_a_threshold_gives_scikit_learns_precision_and_recall(result, threshold)
 
 def test_reliability_is_the_calibration_curve_of_the_predicted_class(result):
     right, confidence = calibration_curve(result.right, result.proba.max(axis=1), n_bins=10)
-    assert curves.reliability(result)[["accuracy", "confidence"]].to_numpy() == approx(np.c_[right, confidence])
+    assert scores.reliability(result)[["accuracy", "confidence"]].to_numpy() == approx(np.c_[right, confidence])
 
 
 def test_summary_has_the_folds_spread(result):

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from nbcore.evaluation.leads import leads
-from nbcore.rows import Coded
+from nbcore.coded.rows import LabelEncoded
+from nbcore.evaluation.learning import leads
 
-HALVES = Coded(np.arange(400) % 2, ["x", "y"])
+HALVES = LabelEncoded(np.arange(400) % 2, ["x", "y"])
 
 
 def race(first, second, jitter=0.0):

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy.special import softmax
 
 from nbcore import InputError, NaiveBayes, load_example
-from nbcore.rows import Rows
+from nbcore.coded.rows import Rows
 from tests.nbcore.samples import draw
 
 

@@ -1,17 +1,23 @@
 """What every family promises, checked on each in the same way."""
 
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from itertools import product
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import logsumexp, softmax
 
-from nbcore import InputError, NaiveBayes, cross_validate
-from nbcore.factors import FAMILIES
-from nbcore.rows import Rows
+from nbcore import InputError, NaiveBayes, TunedNaiveBayes, cross_validate, load_model
+from nbcore.coded.rows import Rows
+from nbcore.export.scripts import Source
+from nbcore.export.sklearn_script import sklearn_script
+from nbcore.factors import FAMILIES, FAMILY_LABELS
+from nbcore.factors.categorical import Categorical
+from nbcore.inspection.closed_form import closed_form
 from tests.nbcore.samples import dense, draw
 
 
@@ -20,6 +26,8 @@ class Case:
     family: str
     kind: str
     arguments: dict = field(default_factory=dict)
+    lacks: tuple = ()  # of "linear form", "sampling", "quick leave-one-out" and "SQL"
+    tolerance: float = 1e-7  # of a sum over a grid of step 0.05, which is less exact for a density with a corner
 
     def __str__(self):
         return "-".join([self.family, self.kind, *self.arguments])
@@ -37,7 +45,7 @@ class Case:
 
     @property
     def is_bag(self):
-        return self.kind == "words" or self.family in ("multinomial", "complement")
+        return self.kind == "words" or FAMILIES[self.family].shares_total
 
 
 CASES = [
@@ -47,22 +55,22 @@ CASES = [
     Case("bernoulli", "words", {"min_count": 3}),
     Case("categorical", "levels"),
     Case("categorical", "counts", {"gap_levels": ["a"]}),
-    Case("categorical", "levels", {"tan": True}),
+    Case("categorical", "levels", {"tan": True}, lacks=("linear form", "quick leave-one-out")),
     Case("multinomial", "counts"),
     Case("multinomial", "words"),
     Case("multinomial", "words", {"min_count": 3}),
-    Case("multinomial", "words", {"max_words": 5}),
-    Case("multinomial", "words", {"tfidf": True}),
+    Case("multinomial", "words", {"max_words": 5}, lacks=("quick leave-one-out",)),
+    Case("multinomial", "words", {"tfidf": True}, lacks=("quick leave-one-out",)),
     Case("gaussian", "numbers"),
     Case("gaussian", "numbers", {"shared_variance": True, "ddof": 1}),
-    Case("gaussian", "numbers", {"tan": True}),
+    Case("gaussian", "numbers", {"tan": True}, lacks=("linear form", "quick leave-one-out")),
     Case("complement", "counts"),
     Case("complement", "words"),
-    Case("complement", "words", {"normalise_weights": True}),
+    Case("complement", "words", {"normalise_weights": True}, lacks=("quick leave-one-out",)),
     Case("poisson", "counts"),
     Case("binned", "numbers"),
     Case("binned", "counts", {"gap_levels": ["a"]}),
-    Case("kernel", "numbers"),
+    Case("kernel", "numbers", lacks=("linear form", "quick leave-one-out", "SQL")),
 ]
 
 
@@ -71,7 +79,7 @@ def cases(wanted=lambda case: True):
 
 
 def log_likelihood(model, X):
-    return model.joint(Rows.of(X)) - model.log_prior[:, None]
+    return model.joint_log_likelihood(Rows.of(X)) - model.log_prior[:, None]
 
 
 def support(case, model, X, column):
@@ -83,7 +91,7 @@ def support(case, model, X, column):
     elif case.kind == "numbers":
         values, width = [*np.arange(-15, 15, 0.05)], 0.05
     else:
-        values, width = [*range(60)] if case.family == "poisson" else [*X[column].dropna().unique()], 1
+        values, width = [*range(60)] if FAMILIES[case.family].density else [*X[column].dropna().unique()], 1
     return values + [None] * (column in (model.gap_levels or ())), width
 
 
@@ -105,7 +113,7 @@ def test_mass_sums_to_one(case):
     else:
         values, width = support(case, model, X, "a")
         rows = pd.DataFrame({"a": values, "b": None, "c": None})
-    assert_allclose(np.exp(log_likelihood(model, rows)).sum(axis=1) * width, 1)
+    assert_allclose(np.exp(log_likelihood(model, rows)).sum(axis=1) * width, 1, rtol=case.tolerance)
 
 
 @cases(lambda case: not case.is_bag)
@@ -115,7 +123,8 @@ def test_missing_equals_marginalised(case, column):
     values, width = support(case, model, X, column)
     row = X.dropna().iloc[[0]]
     everything = log_likelihood(model, row.iloc[[0] * len(values)].assign(**{column: values}))
-    assert_allclose(log_likelihood(model, row.assign(**{column: None}))[:, 0], logsumexp(everything, 1, width))
+    missing = log_likelihood(model, row.assign(**{column: None}))[:, 0]
+    assert_allclose(missing, logsumexp(everything, 1, width), rtol=case.tolerance)
 
 
 @cases(lambda case: "gap_levels" not in case.arguments)
@@ -130,7 +139,7 @@ def test_evidence_sums_to_the_score(case, alpha):
     model, X, _ = case.fit(gaps=0.25, alpha=alpha or 0.1 * (case.family == "complement"))
     X = draw(case.kind, n=8, seed=1, gaps=0.25)[0]
     sums = [sum(line.log for line in model.evidence(row)) for row in X.to_dict("records")]
-    assert_allclose(sums, model.joint(Rows.of(X)).T)
+    assert_allclose(sums, model.joint_log_likelihood(Rows.of(X)).T)
 
 
 @cases()
@@ -144,7 +153,7 @@ def test_the_counts_shown_give_each_line(case):
 @cases()
 def test_the_linear_form_gives_the_log_odds(case):
     model, X, _ = case.fit()
-    if model.tan or case.family == "kernel":
+    if "linear form" in case.lacks:
         with pytest.raises(InputError, match="no linear form"):
             model.weights()
         return
@@ -156,7 +165,7 @@ def test_the_linear_form_gives_the_log_odds(case):
 @cases()
 def test_sampling_then_fitting_recovers_the_model(case):
     model, X, _ = case.fit(gaps=0.1 * ("gap_levels" in case.arguments))
-    if case.is_score:
+    if case.is_score or "sampling" in case.lacks:
         with pytest.raises(InputError, match="cannot draw"):
             model.sample(1)
         return
@@ -215,7 +224,7 @@ def test_posterior_draws_average_to_the_table(case):
 
 
 def awkward(kind, seed):
-    """Many gaps; classes with no value and with one value in column a; a lone row; and a row without a class."""
+    """Many missing values; classes with no value and with one in column a; a lone row; and a row without a class."""
     X, y = draw(kind, n=18, seed=seed, gaps=0.25)
     X["a"] = X["a"].mask((y == "q") | ((y == "r") & (X.index > 2)))
     y[0], y[1] = "lone", None
@@ -235,11 +244,74 @@ def test_leave_one_out_equals_refitting(case, alpha, plain):
         assert_allclose(proba, expected, atol=1e-9, err_msg=f"row {i}")
 
 
-@cases(
-    lambda case: case.family != "kernel" and not {"tan", "tfidf", "max_words", "normalise_weights"} & {*case.arguments}
-)
+@cases(lambda case: "quick leave-one-out" not in case.lacks)
 def test_leave_one_out_needs_no_refit(case):
     X, y = draw(case.kind, gaps=0.2)
     y[0], y[1], refits = "lone", None, []
     cross_validate(case.model(), X.assign(a=X["a"].mask(y == "q")), y, folds="loo", progress=refits.append)
     assert refits == []
+
+
+@cases()
+@pytest.mark.parametrize("weights", [None, "fit"])
+def test_a_saved_model_answers_as_before(case, weights, tmp_path):
+    model, X, _ = case.fit(feature_weights=weights)
+    model.save(tmp_path / "model.json")
+    loaded = load_model(tmp_path / "model.json")
+    assert list(map(type, loaded.factors_)) == list(map(type, model.factors_))
+    assert_allclose(loaded.predict_proba(X), model.predict_proba(X))
+
+
+@cases()
+def test_sql_answers_as_the_model_does_or_is_refused_by_name(case):
+    model, X, _ = case.fit()
+    if case.kind == "words" or "SQL" in case.lacks:
+        cause = "text" if case.kind == "words" else f"{case.family} family"
+        with pytest.raises(InputError, match=f"{cause} of “a”"):
+            model.to_sql("cases")
+        return
+    with closing(duckdb.connect(config={"threads": 1})) as database:
+        scored = database.register("cases", X).sql(model.to_sql("cases")).df()
+    assert_allclose(scored[[f"p({name})" for name in model.classes_]], model.predict_proba(X))
+
+
+@cases(lambda case: "tan" not in case.arguments)
+def test_tuning_can_start_from_it(case):
+    X, y = draw(case.kind, n=600, gaps=0.1)
+    tuned = TunedNaiveBayes.like(case.model()).fit(X, y)
+    assert tuned.steps_[0].settings.families == dict.fromkeys(X, case.family)
+    assert tuned.score(*draw(case.kind, n=300, seed=1)) > 0.42  # chance is a third
+
+
+@cases(lambda case: not case.is_bag)
+def test_its_columns_can_be_paired(case):
+    model, X, _ = case.fit(pairs={("a", "b"): 1})
+    assert [line.partner for line in model.evidence(X.dropna().iloc[0])][-1] == "a"
+
+
+@cases(lambda case: FAMILIES[case.family].density and not case.arguments)
+def test_a_live_figure_is_given_the_density(case):
+    model, X, _ = case.fit(gaps=0)
+    (line, _rest) = closed_form(model, Rows.of(X[:1]), ["a"], Rows.of(X))["lines"]
+    if line["kind"] == "curve":
+        rows = pd.DataFrame({"a": line["places"], "b": None, "c": None})
+        assert_allclose(line["logs"], log_likelihood(model, rows))
+    else:
+        assert line["kind"] == case.family
+
+
+class Doubled(Categorical):
+    def _log_likelihood(self, rows):
+        return 2 * super()._log_likelihood(rows)
+
+
+def test_a_subclass_is_not_exported_as_the_family_that_it_extends(monkeypatch, tmp_path):
+    monkeypatch.setitem(FAMILIES, "doubled", replace(FAMILIES["categorical"], factor=Doubled.count))
+    monkeypatch.setitem(FAMILY_LABELS, "doubled", "doubled")
+    model, X, _ = Case("doubled", "levels").fit(gaps=0)
+    with pytest.raises(InputError, match="doubled family of “a”"):
+        model.save(tmp_path / "model.json")
+    with pytest.raises(InputError, match="doubled family of “a”"):
+        model.to_sql("cases")
+    with pytest.raises(InputError, match="no “doubled” model"):
+        sklearn_script(Source("tennis"), model, X.iloc[0].to_dict())

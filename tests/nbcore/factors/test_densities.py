@@ -1,13 +1,18 @@
 """The families for numbers, against SciPy's distributions."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from nbcore import NaiveBayes
-from nbcore.rows import Rows
+from nbcore import InputError, NaiveBayes
+from nbcore.coded.rows import Rows
+from nbcore.factors import FAMILIES
+from nbcore.factors.numeric import Numeric, density_family
+from nbcore.messages import message
 from tests.nbcore.samples import draw
 
 
@@ -21,7 +26,7 @@ def test_gaussians_have_each_classes_mean_and_variance_across_many_blocks(ddof):
     X = X.sort_values("a")
     factor, groups = NaiveBayes(ddof=ddof).fit(X, y[X.index]).factor_of("a"), X.groupby(y)
     mean, sd = (table.to_numpy()[:, None] for table in (groups.mean(), groups.std(ddof=ddof)))
-    assert_allclose(factor.scores(Rows.of(X)), np.nansum(stats.norm.logpdf(X, mean, sd), axis=2), atol=1e-9)
+    assert_allclose(factor.log_likelihood(Rows.of(X)), np.nansum(stats.norm.logpdf(X, mean, sd), axis=2), atol=1e-9)
 
 
 @pytest.mark.parametrize(("ddof", "variance"), [(0, 10 / 5), (1, 10 / 3)])
@@ -40,7 +45,7 @@ def test_a_variance_survives_the_size_of_timestamps():
 
 def test_a_tiny_variance_scores_without_cancellation():
     factor = fitted([0, 2e-7, 5, 9], "AABB", var_floor=0)
-    assert_allclose(factor.scores(Rows.of(pd.DataFrame({"x": [3e-7]})))[0], stats.norm.logpdf(3e-7, 1e-7, 1e-7))
+    assert_allclose(factor.log_likelihood(Rows.of(pd.DataFrame({"x": [3e-7]})))[0], stats.norm.logpdf(3e-7, 1e-7, 1e-7))
 
 
 @pytest.mark.parametrize(("alpha", "rates"), [(0, [0, 4]), (1, [1 / 2, 13 / 3])])
@@ -56,3 +61,25 @@ def test_kernels_have_silvermans_bandwidth(n, tolerance):
     bandwidth = 0.9 * min(own.std(ddof=1), stats.iqr(own) / 1.34) * n**-0.2
     expected = stats.gaussian_kde(own, bandwidth / own.std(ddof=1))(grid)
     assert_allclose(fitted(x, "A" * n + "B" * n, families="kernel").density("x", grid)[0], expected, rtol=tolerance)
+
+
+def test_any_density_of_counts_refuses_other_numbers(monkeypatch):
+    @dataclass(frozen=True, eq=False)
+    class Geometric(Numeric):
+        q: np.ndarray
+        whole = True
+
+        def log_density(self, i, x):
+            return np.log1p(-self.q[:, [i]]) + x * np.log(self.q[:, [i]])
+
+        @staticmethod
+        def estimate(x, weights, extent):
+            return (x.mean() / (1 + x.mean()),)
+
+    monkeypatch.setitem(FAMILIES, "geometric", density_family(Geometric, message("geometric"), ""))
+    model = NaiveBayes(families="geometric").fit([[0], [2], [2], [4]], list("aabb"))
+    assert model.predict_proba([[0]])[0] == pytest.approx([2 / 3, 1 / 3])  # p(0 | k) is 1/2 and 1/4
+    with pytest.raises(InputError, match="Geometric needs counts"):
+        model.predict([[-3]])
+    with pytest.raises(InputError, match="Geometric needs counts"):
+        model.fit([[0], [2.5], [2], [4]], list("aabb"))

@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 from scipy.sparse.csgraph import connected_components
 
 from nbcore import NaiveBayes, cross_validate, load_example
-from nbcore.dependence import Dependence
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.levels import Levels
-from nbcore.rows import Coded, Rows
+from nbcore.factors.dependence import Dependence
 from nbcore.settings import Settings
 from tests.nbcore.reference import conditional_information, smoothed
 
@@ -43,11 +43,15 @@ def forests():
                 yield set(chosen)
 
 
+@pytest.mark.parametrize("band", [5, 1000])
 @pytest.mark.parametrize("levels", [3, 40])
-def test_dependence_is_the_conditional_mutual_information(levels):
+def test_dependence_is_the_conditional_mutual_information(levels, band, monkeypatch):
+    monkeypatch.setattr("nbcore.factors.dependence.BAND", band)
     columns, y = linked(0, levels=levels)
     rows = Rows.of(pd.DataFrame(columns))
-    found = Dependence.measure([Levels.learn(rows, c, Settings()) for c in columns], rows, Coded.of(pd.Series(y)))
+    found = Dependence.measure(
+        [Levels.learn(rows, c, Settings()) for c in columns], rows, LabelEncoded.of(pd.Series(y))
+    )
     expected = [[conditional_information(columns[i], columns[j], y) * (i != j) for i in columns] for j in columns]
     assert_allclose(found.information, expected)
 

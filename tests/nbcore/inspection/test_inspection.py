@@ -10,18 +10,17 @@ from scipy import stats
 from scipy.special import softmax
 
 from nbcore import LogisticRegression, NaiveBayes, load_example
-from nbcore.classes import labels
+from nbcore.coded.classes import labels
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.levels import Levels
-from nbcore.inspection import beliefs
-from nbcore.inspection.contrast import Terms
+from nbcore.inspection import dirichlet_posterior
+from nbcore.inspection.dirichlet_posterior import Draws, interval
 from nbcore.inspection.distributions import densities, table_of
+from nbcore.inspection.features import rank_features
 from nbcore.inspection.pairs import joint_and_product
 from nbcore.inspection.plane import Axis, Plane
-from nbcore.inspection.ranking import rank_features
 from nbcore.inspection.solution import Solution
-from nbcore.inspection.uncertainty import Draws, interval
-from nbcore.inspection.weight_sums import DotProduct
-from nbcore.rows import Rows
+from nbcore.inspection.weights import DotProduct, Terms
 
 STRANGER = {"shortbread": 1, "lager": 0, "whiskey": 1, "porridge": 1, "football": 0}
 
@@ -85,7 +84,7 @@ def test_a_blank_gives_up_its_part_of_b():
 
 def test_belief_is_scipys_beta():
     table, _ = table_of(fitted("tennis")[0], "Outlook")
-    belief = beliefs.Belief.of(table, 1, 0, table.values.index("Sunny"))  # 2 of 9, among three levels
+    belief = dirichlet_posterior.Belief.of(table, 1, 0, table.values.index("Sunny"))  # 2 of 9, among three levels
     assert (belief.unsmoothed, belief.mode, belief.mean) == approx((2 / 9, 2 / 9, 3 / 12))
     assert belief.credible == approx(stats.beta(3, 9).interval(0.95))
     curve = belief.curves().query("curve == 'posterior'")
@@ -93,14 +92,14 @@ def test_belief_is_scipys_beta():
 
 
 def test_an_improper_prior_and_a_zero_count_have_no_density():
-    belief = beliefs.Belief(np.zeros(2), np.array([0.0, 7]), 1)
+    belief = dirichlet_posterior.Belief(np.zeros(2), np.array([0.0, 7]), 1)
     assert (belief.mode, belief.credible, set(belief.curves()["curve"])) == (None, None, {"likelihood"})
 
 
 def test_triangle_is_scipys_dirichlet():
     x, y = 60.5 / 120, 30.5 / 120
     expected = stats.dirichlet([2, 3, 4]).pdf([1 - x - y / 2, x - y / 2, y])
-    assert beliefs.triangle_density(np.array([2.0, 3, 4]))[30, 60] == approx(expected)
+    assert dirichlet_posterior.triangle_density(np.array([2.0, 3, 4]))[30, 60] == approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -113,11 +112,9 @@ def test_triangle_is_scipys_dirichlet():
 )
 def test_feeding_every_row_gives_the_posterior(name, settings, column, word, expected):
     model, rows, y = fitted(name, **settings)
-    table, value = table_of(model, column, word)
-    added = beliefs.arrivals(model, rows.take(np.flatnonzero(y.codes == 1)), column, word, 0, value)
-    last = beliefs.film(beliefs.Belief.of(table, 1, 0, value), added, [1]).iloc[-1]
-    assert [last["count"], last["others"]] == expected
-    assert last["a"] == expected[0] + 1
+    _table, value = table_of(model, column, word)
+    added = dirichlet_posterior.arrivals(model, rows.take(np.flatnonzero(y.codes == 1)), column, word, 0, value)
+    assert dirichlet_posterior.running_counts(added)[1][-1].tolist() == expected
 
 
 def test_a_weights_interval_is_the_logit_of_the_betas():
@@ -179,3 +176,12 @@ def test_joint_and_product_are_a_crosstab_and_its_expectation():
     table = pd.crosstab(X["Outlook"][play == "Yes"], X["Wind"]).to_numpy()
     assert found["joint"].to_numpy() == approx(table.ravel() / 9)
     assert found["product"].to_numpy() == approx(stats.contingency.expected_freq(table).ravel() / 9)
+
+
+def test_a_column_of_many_levels_does_not_rank_first_by_chance():
+    rng = np.random.default_rng(0)
+    y = pd.Series(rng.integers(2, size=900))
+    X = pd.DataFrame({"shop": rng.integers(300, size=900).astype(str), "plan": y ^ (rng.random(900) < 0.3)})
+    bits = rank_features(NaiveBayes(families="categorical").fit(X, y), Rows.of(X), LabelEncoded.of(y))
+    assert bits.index[0] == "plan"
+    assert bits["shop"] < 0.05

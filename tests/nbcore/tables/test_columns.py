@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
+import pandas as pd
 import pytest
 
 from nbcore.errors import InputError
 from nbcore.tables import read_table
+from nbcore.tables.cells.spellings import timestamps
 
 
 def table(values, separator="\t", name="x", **options):
@@ -35,6 +37,12 @@ def notes(values, **options):
         (["１２", "３．５"], [12, 3.5]),
         (["−1", "(2.5)", "3-"], [-1, -2.5, -3]),
         (["$1,200.50", "-$3", "($4)"], [1200.5, -3, -4]),
+        (["Rs. 1,200.50", "Rs 40", "Rs.7"], [1200.5, 40, 7]),
+        (["kr 12,50", "1.300 kr.", "-kr 2"], [12.5, 1300, -2]),
+        (["12 Kč", "7 Kč"], [12, 7]),
+        (["INR500", "20 INR"], [500, 20]),
+        (["1.5", "2.5", "3.5", "40+", "<0.1", "≥ 9"], [1.5, 2.5, 3.5, 40, 0.1, 9]),
+        (["1.5", "2.5", "3.5", "75以上", "1及以下", "9 or more", "Under 1"], [1.5, 2.5, 3.5, 75, 1, 9, 1]),
         (["12%", "7.5 %"], [12, 7.5]),
         (["3 kg", "4kg", "5"], [3, 4, 5]),
         (["1", "#DIV/0!", "?", "NA", "-", "None", "nan", "", "inf", "-Infinity", "1e999"], [1] + [None] * 10),
@@ -61,6 +69,10 @@ def test_numbers_as_people_write_them(typed, meant):
         ["EU", "NA", "AS"],
         ["None", "Mild"],
         ["+", "-"],
+        ["0", "1", "2", "3+"],
+        ["<=50K", ">50K"],
+        ["PHP5", "PHP7"],
+        ["May 2031 report", "Spring 2031"],
     ],
 )
 def test_words_and_codes_stay_as_typed(typed):
@@ -126,7 +138,7 @@ def test_na_is_a_gap_among_words(others):
 
 def test_choice_about_na_and_none_is_noted():
     assert "“NA” was kept" in notes(["EU", "NA"])
-    assert "“NA” was read as a gap" in notes(["red", "NA"])
+    assert "“NA” was read as missing" in notes(["red", "NA"])
     assert "“None” was kept" in notes(["Mild", "None"])
     assert "“none” was kept" in notes(["Mild", "none", "NONE", "none"])
 
@@ -175,7 +187,16 @@ def test_numbers_are_dates_only_under_a_name_that_says_so():
 
 
 @pytest.mark.parametrize(
-    "typed", ["4 mars 2031", "4. März 2031", "2031年3月4日", "2031년 3월 4일", "4 de marzo de 2031"]
+    "typed",
+    [
+        "4 mars 2031",
+        "4. März 2031",
+        "2031年3月4日",
+        "2031년 3월 4일",
+        "4 de marzo de 2031",
+        "Tues, 4th Mar. 2031",
+        "2031年3月4日 星期二",
+    ],
 )
 def test_dates_in_other_languages(typed):
     assert column([typed, typed]) == [datetime(2031, 3, 4)] * 2
@@ -183,3 +204,27 @@ def test_dates_in_other_languages(typed):
 
 def test_amounts_with_a_multiplier():
     assert column(["125K", "$1.5M", "3万", "980"]) == [125_000, 1_500_000, 30_000, 980]
+
+
+def test_a_bound_is_noted_and_holds_in_a_second_file():
+    first = table([*range(1, 20), "40+"])
+    assert "“40+” was read as its number" in " ".join(first.notes)
+    assert column(["40+", "40+"], like=first) == [40, 40]
+
+
+def test_first_edition_knows_no_bounds_and_few_currencies():
+    assert column([*range(1, 20), "40+"], edition=1)[-1] is None
+    assert column(["Rs 5", "Rs 7"], edition=1) == ["Rs 5", "Rs 7"]
+    assert column(["5 kr", "7 kr"], edition=1) == column(["USD 5", "USD 7"], edition=1) == [5, 7]
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ["25/12/2030 13:30", None],
+        [datetime(2030, 12, 25, 13, 30), None],
+        pd.to_datetime(["2030-12-25 13:30+08:00", None]),
+    ],
+)
+def test_any_column_of_dates_gives_timestamps(dates):
+    assert timestamps(pd.Series(dates)).tolist() == [datetime(2030, 12, 25, 13, 30), None]

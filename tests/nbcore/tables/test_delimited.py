@@ -206,3 +206,20 @@ def test_sentences_of_equal_length_are_not_split_at_spaces(text):
 def test_standard_csv_with_lists_of_words():
     lists = ["['a', 'b', 'c', 'd']", "['e', 'f', 'g', 'h', 'i']"]
     assert cells("tokens,y\n" + "".join(f'"{cell}",k\n' for cell in lists))["tokens"] == lists
+
+
+TEXTS = ["see you at noon, or later", 'a "free" prize for you', "call me back", "cash, cash, and more of it"] * 2
+
+
+@pytest.mark.parametrize("labels", [["ham", "spam"], ["0", "1"], ["__label__a", "__label__a __label__b"]])
+def test_lines_of_a_class_a_space_and_a_text(labels):
+    rows = [[labels[i % 2], text] for i, text in enumerate(TEXTS)]
+    data = "\n".join(map(" ".join, rows)).encode()
+    first = read_table(data)
+    for table in first, read_table(data, like=first), read_table(data, separator=first.options["separator"]):
+        assert table.frame.astype(str).to_numpy().tolist() == rows
+
+
+def test_sentences_alone_stay_one_column():
+    lines = [f"{word} went to the {'old ' * i}fair" for i, word in enumerate(["I", "We", "You", "They", "I", "She"])]
+    assert read_table("\n".join(lines).encode(), header=False).frame.iloc[:, 0].tolist() == lines

@@ -136,7 +136,7 @@ def test_libsvm_fills_in_zeros():
 
 
 def test_libsvm_in_batches_is_read_as_scikit_learn_reads_it(monkeypatch):
-    monkeypatch.setattr("nbcore.tables.formats.libsvm.BATCH_PAIRS", 50)
+    monkeypatch.setattr("nbcore.tables.formats.toolkits.BATCH_PAIRS", 50)
     rng = np.random.default_rng(0)
     X = rng.integers(-8, 8, (200, 230)) / 4 * (rng.random((200, 230)) < 0.02)
     X[0, -1] = 1
@@ -273,3 +273,16 @@ def test_formulas_without_values_are_noted_and_sheets_are_listed():
         False,
     ]
     assert (sheet_names(BOOK), sheet_names(CSV)) == (["Cover", "Data", "More"], [])
+
+
+def test_arff_number_is_the_class_only_by_name():
+    arff = "@relation r\n@attribute verdict {{p,n}}\n@attribute {} numeric\n@data\np,2\nn,0\n"
+    assert read_table(arff.format("dull").encode()).target is None
+    assert read_table(arff.format("dull").encode(), edition=1).target == "dull"
+    assert read_table(arff.format("class").encode()).target == "class"
+
+
+def test_pooled_folders_are_named():
+    table = read_table(zipped({f"{part}/{tag}/1.txt": "a story" for part in ("train", "test") for tag in "ab"}))
+    (note,) = [note for note in table.notes if note.id == "pooled"]
+    assert "“train”" in note and "“test”" in note

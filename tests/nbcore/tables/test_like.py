@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from nbcore import InputError, LogisticRegression, NaiveBayes, read_table
 from nbcore.costs import Costs
-from nbcore.scoring import score_table
+from nbcore.export.scoring import score_table
 from nbcore.tables import read_batches
 
 COLUMNS = {

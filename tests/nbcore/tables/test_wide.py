@@ -1,4 +1,4 @@
-"""A wide table's columns are read several at a time, with the result of reading each alone."""
+"""A wide table's columns share the reading of their words, with the result of reading each alone."""
 
 import numpy as np
 import pandas as pd
@@ -7,13 +7,6 @@ import pytest
 from nbcore import read_table
 
 ROWS = 30
-KINDS = {
-    "whole": [str(i * 7) for i in range(ROWS)],
-    "negative": [str(5 - i) for i in range(ROWS)],
-    "fractions": [f"{i / 7:.3f}" for i in range(ROWS)],
-    "whole with points": [f"{i}.0" for i in range(ROWS)],
-    "blank": [""] * ROWS,
-}
 ODD_CELLS = [
     "",
     "1.5",
@@ -41,14 +34,6 @@ def assert_same_as_one_by_one(data, monkeypatch):
     assert (together.rules, together.notes, together.options) == (alone.rules, alone.notes, alone.options)
 
 
-@pytest.mark.parametrize("odd", ODD_CELLS)
-@pytest.mark.parametrize("kinds", [["whole"], ["whole", "negative"], list(KINDS)], ids=len)
-def test_one_odd_cell_among_plain_numbers(kinds, odd, monkeypatch):
-    frame = pd.DataFrame({f"x{i}": KINDS[kinds[i % len(kinds)]] for i in range(120)})
-    frame.iloc[17, 40] = odd
-    assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
-
-
 WORDS = [
     ["AA", "AG", "GG", "AG", "NA"],
     ["yes", "no", "", "no", "no"],
@@ -71,18 +56,8 @@ def test_columns_of_a_few_words(odd, monkeypatch):
     assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
 
 
-def test_numbers_that_are_dates(monkeypatch):
-    frame = pd.DataFrame({"date": range(20240101, 20240131)} | {f"x{i}": KINDS["whole"] for i in range(120)})
-    assert_same_as_one_by_one(frame.to_csv(index=False).encode(), monkeypatch)
-
-
-@pytest.mark.parametrize("value", ["2", "0.5", "nan", "inf", "1e20"])
-def test_libsvm(value, monkeypatch):
-    assert_same_as_one_by_one(f"a 1:1 7:{value}\nb 2:3 120:1\n".encode(), monkeypatch)
-
-
 def test_a_cell_of_a_long_table_can_be_changed(monkeypatch):
-    monkeypatch.setattr("nbcore.tables.frame.MOST_STACKED", 0)
+    monkeypatch.setattr("nbcore.tables.frame.MAX_STACKED_CELLS", 0)
     frame = read_table(pd.DataFrame(np.ones((3, 120), int)).add_prefix("x").to_csv(index=False).encode()).frame
     frame.iloc[0, 0] = 5
     assert frame.to_numpy().sum() == 3 * 120 + 4

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from nbcore.progress import on_pulse
 from nbcore.tables.formats import workbook
+from nbcore.utils.progress import reporting_to
 
 # Starts the reader on an input that never ends, waits until it has set its limits, and is then killed.
 APP = """
@@ -34,8 +34,8 @@ def test_the_reader_ends_when_the_app_is_killed():
 
 
 def test_cancelling_ends_the_reader():
-    def cancel():
+    def cancel(done):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt), on_pulse(cancel):
+    with pytest.raises(KeyboardInterrupt), reporting_to(cancel):
         workbook._run([sys.executable, "-c", "import threading; threading.Event().wait()"], b"")

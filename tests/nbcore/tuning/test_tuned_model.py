@@ -8,17 +8,17 @@ from scipy import sparse
 from scipy.special import softmax
 
 from nbcore import InputError, NaiveBayes, TunedNaiveBayes, cross_validate, load_example
+from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.encoders.levels import Levels
 from nbcore.factors.categorical import Categorical
-from nbcore.rows import Coded, Rows
 from nbcore.settings import Settings
-from nbcore.tuning import STEPS, climb, column_worth
-from nbcore.tuning.lines import Sample
+from nbcore.tuning import STEPS, column_worth, cross_validate_steps
+from nbcore.tuning.out_of_fold import Sample
 from tests.nbcore.samples import draw
 
 
 def planted(n=600):
-    """Two copies of a signal, an exclusive or, a gap that tells, a skewed number and noise."""
+    """Two copies of a signal, an exclusive or, a missing value that tells, a skewed number and noise."""
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=n)
     signal, left, telling = ((rng.random(n) < p).astype(int) for p in (0.2 + 0.6 * y, 0.5, 0.15 + 0.6 * y))
@@ -73,7 +73,7 @@ def test_word_pairs_are_chosen_where_only_the_order_tells():
 def test_a_line_of_levels_is_the_factors_leave_one_out():
     X, y = draw("levels", n=20, gaps=0.3)
     y[0] = "lone"
-    rows, coded = Rows.of(X), Coded.of(y)
+    rows, coded = Rows.of(X), LabelEncoded.of(y)
     levels = Levels.learn(rows, "a", Settings())
     expected = Categorical.count(levels, rows, coded, Settings()).leave_one_out(rows, coded)
     assert_allclose(Sample(rows, coded).of_levels(levels)(1), expected)
@@ -85,9 +85,9 @@ def test_a_bad_argument_is_refused_by_name(arguments):
         TunedNaiveBayes(**arguments).fit(*draw("levels"))
 
 
-def test_each_step_of_a_climb_is_that_steps_cross_validation():
+def test_each_tuning_step_is_that_steps_cross_validation():
     X, y = planted(300)
-    results = climb(NaiveBayes(tan=True), X, y, folds=2)
+    results = cross_validate_steps(NaiveBayes(tan=True), X, y, folds=2)
     assert_allclose(results["plain"].proba, cross_validate(NaiveBayes(), X, y, 2).proba)
     for step in STEPS:
         assert_allclose(results[step].proba, cross_validate(TunedNaiveBayes(until=step), X, y, 2).proba)

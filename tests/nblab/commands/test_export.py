@@ -1,6 +1,6 @@
 import pytest
 
-from nbui.launcher import main
+from nblab.web.launcher import main
 
 
 @pytest.mark.parametrize("suffix", ["html", "md", "tex"])

@@ -4,7 +4,7 @@ import pytest
 
 from nbcore import LogisticRegression, NaiveBayes, TunedNaiveBayes, load_example, load_model
 from nblab.commands import score
-from nbui.launcher import main
+from nblab.web.launcher import main
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,7 @@ def test_barbers_query_through_both_commands(folder):
     (folder / "new.csv").write_text("football;porridge;whiskey;lager;shortbread\n0;1;1;0;1\n")
     nblab("fit scottish.csv --set alpha=0 --set threshold=0.9 --set find=scottish -o m.json")
     nblab("score m.json new.csv -o s.csv")
-    (row,) = pd.read_csv("s.csv").to_dict("records")
+    (row,) = pd.read_csv("s.csv", sep=";").to_dict("records")
     assert (row["prediction"], row["p(scottish)"]) == ("english", pytest.approx(1440 / 1783))
 
 
@@ -51,8 +51,8 @@ def test_batches_give_the_same_file_and_counts(folder, monkeypatch, capsys):
     parts = capsys.readouterr()
     pd.testing.assert_frame_equal(pd.read_csv("parts.csv"), pd.read_csv("whole.csv"))
     gaps = pd.read_csv("penguins.csv").isna().sum().sum()
-    assert f"Found {gaps} gaps" in whole.err
-    assert f"Found {gaps} gaps" in parts.err
+    assert f"Found {gaps} missing values" in whole.err
+    assert f"Found {gaps} missing values" in parts.err
     assert "Rows: 344" in parts.out
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from nbcore import NaiveBayes
-from nbui.launcher import main
+from nblab.web.launcher import main
 
 
 @pytest.fixture
@@ -33,8 +33,26 @@ def test_key_agrees_with_the_model(homework):
         assert list(model.predict_proba(pd.DataFrame([entry["query"]]))[0]) == pytest.approx(expected)
 
 
-def test_same_roster_gives_the_same_files(homework):
-    assert homework("甲\n乙", "--kind", "number") == homework("甲\n乙", "--kind", "number", folder="again")
+def test_the_default_seed_is_random_and_the_key_records_it(homework):
+    first, second = homework("甲\n乙"), homework("甲\n乙", folder="other")
+    assert first["sheets.html"] != second["sheets.html"]
+    seed = json.loads(first["key.json"])[0]["seed"]
+    assert [name for name, text in sorted(first.items()) if seed in text] == ["key.html", "key.json"]
+    assert homework("甲\n乙", "--seed", seed, folder="again") == first
+
+
+def test_a_late_student_leaves_the_key_to_the_others_as_it_was(homework):
+    before = json.loads(homework("甲\n乙")["key.json"])
+    assert json.loads(homework("甲\n乙\n丙")["key.json"])[:2] == before
+
+
+def test_a_key_without_its_seed_is_not_replaced_at_random(homework, tmp_path):
+    key = tmp_path / "out/key.json"
+    key.parent.mkdir()
+    key.write_text('[{"student": "A"}]')
+    with pytest.raises(SystemExit, match="Give --seed"):
+        homework("A")
+    assert key.read_text() == '[{"student": "A"}]'
 
 
 def test_sheet_does_not_lead_to_its_key(homework):
@@ -47,7 +65,7 @@ def test_sheet_does_not_lead_to_its_key(homework):
 
 def test_name_is_neither_a_path_nor_markup(homework):
     files = homework("../a\n<b>b</b>")
-    assert sorted(files) == ["key.html", "key.json", "sheets.html", "sheets/1-a.html", "sheets/2-b-b-b.html"]
+    assert sorted(name for name in files if "/" in name) == ["sheets/1-a.html", "sheets/2-b-b-b.html"]
     assert "&lt;b&gt;b" in files["sheets.html"]
 
 
@@ -61,3 +79,18 @@ def test_empty_roster_writes_nothing(homework, tmp_path):
     with pytest.raises(SystemExit, match=r"^nblab: "):
         homework("")
     assert not (tmp_path / "out").exists()
+
+
+def test_answers_that_were_filled_in_are_spared_and_marked(homework, tmp_path):
+    files = homework("id,name\n01,甲\n02,乙", "--points", "6", "--title", "Week 3")
+    posterior = json.loads(files["key.json"])[0]["posterior"]
+    head, first, second = files["answers.csv"].splitlines()
+    filled = "\n".join([head, first[:-2] + "".join(f",{p}" for p in posterior.values()), second])
+    (tmp_path / "out/answers.csv").write_text(filled, "utf-8")
+    assert homework("id,name\n01,甲\n02,乙\n03,丙", "--points", "6")["answers.csv"] == filled
+    main(
+        ["mark", *(str(tmp_path / "out" / name) for name in ("key.json", "answers.csv")), "-o", str(tmp_path / "m.csv")]
+    )
+    marks = pd.read_csv(tmp_path / "m.csv", dtype=str, keep_default_na=False)
+    assert marks[["id", "mark"]].to_numpy().tolist() == [["01", "1.0"], ["02", ""], ["03", ""]]  # 2 of 12 lines
+    assert "Handed in nothing: “乙”, “丙”" in (tmp_path / "m-report.html").read_text("utf-8")

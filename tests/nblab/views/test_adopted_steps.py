@@ -2,23 +2,22 @@
 
 import numpy as np
 import pytest
-from views import figure, show, tabs_of, words
+from views import CONTRASTING, figure, show, tabs_of, words
 
 from nbcore import NaiveBayes, TunedNaiveBayes, cross_validate, load_example
-from nbcore.examples import EXAMPLES
 from nblab.documents import Sentence
 from nblab.formats import percent
 
 PAGES = ["overview", "probabilities", "weights", "dirichlet", "boundary", "graph", "compare"]
-MOST_ROWS = 120
-MOST_COLUMNS = 8
+MAX_ROWS = 120
+MAX_COLUMNS = 8
 
 
 def adopted(step, example):
     """The table, the link, the same model from Python, and the rows that it learns from."""
     X, y = load_example(example)
-    kept = np.sort(np.random.default_rng(0).permutation(len(y))[:MOST_ROWS])
-    X = X.iloc[kept, :: X.shape[1] // MOST_COLUMNS + 1].reset_index(drop=True)
+    kept = np.sort(np.random.default_rng(0).permutation(len(y))[:MAX_ROWS])
+    X = X.iloc[kept, :: X.shape[1] // MAX_COLUMNS + 1].reset_index(drop=True)
     y = y.iloc[kept].reset_index(drop=True)
     link = {"target": y.name, "row": 1, "folds": 2, "class_bins": 0}
     if step == "frequency":
@@ -40,7 +39,7 @@ def adopted(step, example):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("step", ["weighted", "tuned", "aode", "mdl", "em", "frequency"])
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", CONTRASTING)
 def test_every_tab_shows_the_adopted_model(example, step):
     table, link, model = adopted(step, example)
     said = {}
@@ -52,8 +51,10 @@ def test_every_tab_shows_the_adopted_model(example, step):
     p = model.predict_proba(table[model.columns_][:1]).max()
     if 0.51 < p < 0.999:
         assert f"{p:.4f}" in said["overview", None]
-        assert f"{p:.4f}" in said["dirichlet", "alpha"] or not any(factor.uses_alpha for factor in model.factors_)
-        assert f"{p:.4f}" in said["weights", "row"] or model.aode_
+        assert f"{p:.4f}" in said["dirichlet", "density"] or not any(
+            "alpha" in factor.options for factor in model.factors_
+        )
+        assert f"{p:.4f}" in said["weights", "pair"] or model.aode_
     if step not in ("em", "frequency"):  # whose folds are dealt otherwise
         accuracy = percent(cross_validate(model, table[model.columns_], table[link["target"]], 2).accuracy)
         assert f"{accuracy} right on unseen rows" in said["overview", None]

@@ -3,11 +3,10 @@ import pandas as pd
 import pytest
 from scipy.special import logsumexp, softmax
 from scipy.stats import norm
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
 from nbcore import load_example
-from nbcore.examples import EXAMPLES
-from nblab.links.choices import Choices
+from nblab.state.links.choices import Choices
 
 X, truth = load_example("iris")
 AXES = {"x": "petal length", "y": "sepal width"}
@@ -58,15 +57,15 @@ def test_with_nothing_hidden_it_says_so():
     assert "nothing to share out" in words(show("boundary", "iris", view="em", labelled=50))
 
 
-def test_the_panels_use_the_rows_without_a_class_only_under_em():
+def test_the_plane_uses_the_rows_without_a_class_only_under_em():
     def grid(**link):
-        return figure(show("boundary", TABLE, target="species", **AXES, **link), "Boundary of naive Bayes").frame()
+        return figure(show("boundary", TABLE, target="species", **AXES, **link), "Boundary of each model").frame()
 
     assert not np.allclose(grid(em=True).iloc[:, -3:], grid().iloc[:, -3:], atol=0.01)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("data", EXAMPLES)
+@pytest.mark.parametrize("data", CONTRASTING)
 @pytest.mark.parametrize("alpha", [0, 1])
-def test_every_example_can_be_stepped_through(data, alpha):
+def test_each_kind_of_table_can_be_stepped_through(data, alpha):
     assert figure(show("boundary", data, view="em", alpha=alpha, round=1), "The boundary in this round")

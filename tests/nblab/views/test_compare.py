@@ -1,14 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
-from nbcore import load_example
-from nbcore.examples import EXAMPLES
+from nbcore import NaiveBayes, TunedNaiveBayes, cross_validate, load_example
 from nblab.documents import Button, DataTable, Link, Table
-from nblab.links.choices import Choices
+from nblab.formats import percent
+from nblab.state.links.choices import Choices
 
-VIEWS = ["scores", "errors", "threshold", "calibration", "learning", "alpha", "copies"]
+VIEWS = ["scores", "errors", "calibration", "learning", "copies"]
 
 
 def table(document, title):
@@ -65,15 +65,33 @@ def test_a_threshold_that_flags_nothing_says_so():
 def test_an_alpha_at_the_edge_of_the_range_is_not_recommended():
     rng = np.random.default_rng(0)
     noise = pd.DataFrame(rng.choice(list("abcdef"), (60, 8))).assign(label=rng.choice(["x", "y"], 60))
-    page = show("compare", noise, view="alpha")
+    page = show("improve", noise, view="alpha")
     assert "edge of the range" in words(page)
-    assert not page.find(Button)
+    assert not [button for button in page.find(Button) if button.key == "use-alpha"]
 
 
 def test_the_recommended_alpha_has_the_lowest_log_loss():
     page = show("compare", "tennis", view="alpha")
     losses = figure(page, "Log loss against α").frame().set_index("α")["log loss"]
     assert control(page, f"Use α = {losses.idxmin():g}").change == {"alpha": losses.idxmin()}
+
+
+def test_the_search_for_alpha_marks_the_alpha_that_tuning_chose():
+    chosen = TunedNaiveBayes(alpha=100).fit(*load_example("votes")).settings_.alpha
+    page = show("improve", "votes", view="alpha", classifier="tuned", alpha=100)
+    assert figure(page, "Log loss against α").columns()["rules"]["_x"] == [chosen] != [100]
+
+
+@pytest.mark.parametrize(
+    ("option", "said"),
+    [("", "copies are held"), ("random", "at random"), ("time:x0", "forwards"), ("group:x0", "same “x0”")],
+)
+def test_the_split_is_named_and_can_be_chosen(option, said):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(30, 3))).add_prefix("x").assign(label=list("ab") * 15)
+    frame = pd.concat([frame] * 2)
+    link = control(show("compare", frame, folds=2), "Hold rows out").change(option)
+    assert said in words(show("compare", frame, folds=2, **link))
 
 
 def test_a_text_model_that_cannot_be_fitted_is_named():
@@ -96,6 +114,9 @@ def test_learning_curves_cross_on_cancer_and_not_at_chance():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("view", VIEWS)
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_every_view_draws_on_every_example(example, view):
-    assert show("compare", example, view=view, alpha=0).charts
+@pytest.mark.parametrize("example", CONTRASTING)
+def test_every_view_draws_on_each_kind_of_table(example, view):
+    document = show("compare", example, view=view, alpha=0)
+    assert document.charts
+    if view == "scores":
+        assert percent(cross_validate(NaiveBayes(alpha=0), *load_example(example)).accuracy) in words(document)

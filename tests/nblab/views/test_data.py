@@ -5,15 +5,13 @@ from io import BytesIO
 import numpy as np
 import pandas as pd
 import pytest
-from views import figure, show, words
+from views import CONTRASTING, figure, show, words
 from visitors import GOOD, Visitor
 
-from nbcore import InputError
-from nbcore.examples import EXAMPLES
+from nbcore import InputError, load_example
 from nblab.documents import DataTable, Table, Tool
-from nblab.documents.walking import on_paper
-from nblab.study.arriving import painted
-from nblab.study.editing import edit
+from nblab.documents.blocks import on_paper
+from nblab.state.study.arriving import edit
 
 LONG_ROW = "size,colour,y\n1,red,a\n2,blue,b\n3,red,dark,a\n4,blue,b\n5,red,a\n"
 OTHER = "wind,class\nweak,yes\nstrong,no\nweak,yes\nstrong,yes\n"
@@ -23,10 +21,10 @@ def sizes(visitor):
     return dict(zip(visitor.study.classes.names, visitor.study.data.y.sizes().tolist(), strict=True))
 
 
-@pytest.mark.parametrize("data", EXAMPLES)
-def test_every_example_has_its_cells_and_classes(data):
+@pytest.mark.parametrize("data", CONTRASTING)
+def test_each_kind_of_table_has_its_cells_and_classes(data):
     assert "The class column is" in words(show("data", data))
-    assert show("data", data, view="classes").tables[-1]["rows"].min() > 0
+    assert show("data", data, view="classes").tables[-1]["rows"].sum() == len(load_example(data)[1])
 
 
 def test_an_ordinary_file_is_in_use_at_once_with_its_first_rows_as_read():
@@ -102,7 +100,7 @@ def test_zeros_become_gaps_with_one_click_and_earlier_gaps_stay():
     visitor = Visitor().upload(frame.assign(outcome=["ill", "well"] * 100).to_csv(index=False))
     visitor.change({"read": {"missing": ["-999"]}})
     answer = next(
-        block for block in on_paper(visitor.document.blocks) if getattr(block, "key", "").startswith("zero-gap")
+        block for block in on_paper(visitor.document.blocks) if getattr(block, "key", "").startswith("zero-missing")
     )
     assert visitor.change(answer.change).study.source.frame.isna().sum().tolist() == [20, 5, 0]
 
@@ -128,10 +126,10 @@ def test_a_numeric_class_is_offered_in_bins():
     assert list(sizes(visitor.choose("Class bins", 2)).values()) == [30] * 2
 
 
-def test_a_gap_can_be_a_level():
-    visitor = Visitor("data").upload(GOOD).choose("A gap is a level", True).change({"page": "probabilities"})
+def test_a_missing_value_can_be_a_level():
+    visitor = Visitor("data").upload(GOOD).choose("A missing value is a level", True).change({"page": "probabilities"})
     bars = figure(visitor.document, "Conditionals of colour").frame()
-    assert bars[bars["value"] == "(gap)"]["count"].astype(float).tolist() == [5, 5]
+    assert bars[bars["value"] == "(missing)"]["count"].astype(float).tolist() == [5, 5]
 
 
 def test_classes_are_merged_and_separated():
@@ -158,15 +156,6 @@ def test_a_word_in_a_column_of_numbers_is_refused():
 
 def test_the_released_flag_for_edits_opens_the_original():
     assert "has 14 rows" in words(show("data", "tennis", edited=1))
-
-
-def test_painted_points_are_the_table_and_wait_while_another_is_in_use():
-    visitor = Visitor("boundary", view="paint")
-    visitor.change(painted(visitor.tables, [[-1, 0, 0], [-2, 1, 0]]) | {"view": "paint"})
-    assert "at least two classes" in visitor.text
-    visitor.change(painted(visitor.tables, [[-1, 0, 0], [-2, 1, 0], [1, 1, 1], [2, 0, 1], [9, 9, 1]]))
-    assert sizes(visitor) == {"A": 2, "B": 2}
-    assert sizes(visitor.choose("Data", "tennis").click("Use these points")) == {"A": 2, "B": 2}
 
 
 def test_the_largest_numbers_leave_the_controls_that_mend_them():

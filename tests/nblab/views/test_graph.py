@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
 from nbcore import LogisticRegression, load_example
-from nbcore.examples import EXAMPLES
+from nbcore.tables.examples import EXAMPLES
 from nblab.documents import Button, DataTable, Figure, Formula, Table
-from nblab.links.choices import Choices
-from nblab.study.model_kinds import CLASSIFIERS
+from nblab.state.links.choices import Choices
+from nblab.state.study.model_kinds import CLASSIFIERS
 
 VIEWS = ("graph", "draw", "sample", "pairs", "tree")
 
@@ -135,7 +135,7 @@ def test_columns_with_too_many_levels_are_left_out_or_refused():
     assert show("graph", table, view="sample", **link).find(DataTable)
     table = table.assign(a=rng.choice(list("uv"), 9000), b=rng.choice(list("st"), 9000))
     page = show("graph", table, view="tree", **link)
-    assert "the 2 most telling that fit" in words(page)
+    assert "the 2 most informative that fit" in words(page)
     assert tree_edges(figure(page, "The growing tree")) == 1
 
 
@@ -144,17 +144,24 @@ def test_a_wide_table_grows_a_tree_of_its_most_telling_features():
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(100, 1600))).assign(label=rng.choice(list("PQ"), 100))
     page = show("graph", table, view="tree")
-    assert "the 100 most telling" in words(page)
+    assert "the 100 most informative" in words(page)
     assert "TAN off" not in words(page)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("data", EXAMPLES)
+@pytest.mark.parametrize("data", CONTRASTING)
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
-def test_every_example_is_drawn_or_says_why_not(data, classifier):
+def test_each_kind_of_table_is_drawn_or_says_why_not(data, classifier):
     for view in VIEWS:
         page = show("graph", data, view=view, classifier=classifier, alpha=0, drawn=3)
         if CLASSIFIERS[classifier].weighs and "cannot draw rows" in words(page):
             assert "Use the model without weights" in [button.label for button in page.find(Button)]
             continue
         assert page.find(Figure | Table) or ("a bag of words is a single node" in words(page) and not page.find(Button))
+
+
+def test_the_tuned_models_pair_is_on_its_graph():
+    document = show("graph", "xor", classifier="tuned")
+    arrows = figure(document, "The model's graph").more["arrows"]
+    assert sum(arrows["_strong"]) == 3  # the three sides of one bracket
+    assert "x1 with x2" in words(document)

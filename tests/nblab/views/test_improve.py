@@ -1,12 +1,15 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
 from nbcore import LogisticRegression, NaiveBayes, TunedNaiveBayes, cross_validate, load_example
-from nbcore.examples import EXAMPLES
-from nblab.documents import Button
-from nblab.links.choices import Choices
+from nblab.documents import Button, DataTable, Download
+from nblab.showing import open_address
+from nblab.state.links.choices import Choices
+from nblab.state.study.handover import model_to_use
 
 IRIS = {"data": "iris", "folds": 2}
 
@@ -16,11 +19,11 @@ def after(link, change):
 
 
 def test_one_button_climbs_and_leaves_the_model_alone():
-    assert control(show("improve", **IRIS), "Climb to the tuned model").change == {"climb": True}
+    assert control(show("improve", **IRIS), "Show the tuning steps").change == {"climb": True}
 
 
 def test_each_step_scores_as_that_model_cross_validated():
-    bars = figure(show("improve", **IRIS, climb=True), "Held-out score of each step").frame().set_index("model")
+    bars = figure(show("improve", **IRIS, climb=True), "Cross-validated score of each step").frame().set_index("model")
     X, y = load_example("iris")
     weighted = cross_validate(TunedNaiveBayes(until="weights"), X, y, 2)
     assert bars.loc["Weigh the columns", "log loss"] == pytest.approx(weighted.log_loss)
@@ -43,7 +46,7 @@ def test_going_back_to_a_try_drops_every_later_setting():
 
 def test_a_try_that_cannot_be_read_is_the_plain_model():
     page = show("improve", **IRIS, view="tries", tries=["classifier=forest&alpha=-1"])
-    assert figure(page, "Held-out score of each try").frame()["model"].tolist() == ["Try 1", "majority class"]
+    assert figure(page, "Cross-validated score of each try").frame()["model"].tolist() == ["Try 1", "majority class"]
 
 
 def test_a_tick_box_leaves_a_column_out_and_brings_it_back():
@@ -76,6 +79,53 @@ def test_the_test_split_is_scored_only_when_asked():
     assert "has changed since" in words(show("improve", **asked, shared=True))
 
 
+def test_the_test_split_is_hidden_and_then_learnt_from():
+    study = open_address("predict", {"test": "1"}, "iris")[1]
+    hidden = np.flatnonzero(study.data.reserved) + 1
+    assert f"row={hidden[0]} cannot be used" in words(show("predict", "iris", test=True, row=int(hidden[0])))
+    assert not show("data", "iris", test=True).find(DataTable)[0].cells.index.isin(hidden).any()
+    saved = next(d for d in show("data", "iris", test=True).find(Download) if d.label == "Download the table")
+    assert len(pd.read_csv(io.BytesIO(saved.content()))) == 120
+    assert model_to_use(study).class_counts_.sum() == 150
+
+
+def customers(rows=400):
+    """One in eight buys. The length of the call, known only afterwards, says most about that."""
+    rng = np.random.default_rng(0)
+    buys = np.arange(rows) % 8 == 0
+    columns = {name: rng.normal(shift * buys) for name, shift in {"call": 2.5, "age": 0.7, "savings": 0.7}.items()}
+    return pd.DataFrame(columns | {"class": np.where(buys, "yes", "no")})
+
+
+def test_a_column_that_carries_the_answer_is_asked_about_once():
+    page = show("improve", customers())
+    assert "call adds more than all the other columns" in words(page)
+    assert after({}, control(page, "No, leave it out").change) == {"families": {"call": "ignore"}}
+    assert "adds more than" not in words(show("improve", customers(), **control(page, "Yes, it is known").change))
+
+
+@pytest.mark.parametrize("page", ["improve", "compare", "report"])
+def test_every_page_leads_with_the_goal(page):
+    frame = customers()
+    p_yes = cross_validate(NaiveBayes(), frame.drop(columns="class"), frame["class"]).proba[:, 1]
+    found = (frame["class"][np.argsort(-p_yes)[:80]] == "yes").sum() / 50
+    assert f"top 20.0% of unseen rows, and naive Bayes finds {found:.1%}" in words(show(page, frame, top=0.2))
+
+
+def test_a_number_of_cases_becomes_the_threshold_of_the_saved_model():
+    frame = customers()
+    link = after({}, control(show("improve", frame, view="decision"), "Cases you can act on, of 400").change(80))
+    assert link == {"top": 0.2}
+    model = model_to_use(open_address("predict", {"top": "0.2"}, frame)[1])
+    p_yes = cross_validate(NaiveBayes(), frame.drop(columns="class"), frame["class"]).proba[:, 1]
+    assert (p_yes >= model.usage_.threshold[1]).sum() == 80
+
+
+def test_the_report_leads_with_the_test_split():
+    text = words(show("report", **IRIS, test=True, tested="classifier=naive"))
+    assert text.index("of the test split") < text.index("On rows that it had not seen")
+
+
 def test_costs_give_the_threshold_and_the_saving():
     X, y = load_example("tennis")
     p_no = cross_validate(NaiveBayes(), X, y).proba[:, 0]
@@ -95,16 +145,20 @@ def test_a_cost_replaces_the_threshold_and_decides_the_errors():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("view", ["steps", "columns", "tries", "costs"])
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_every_view_draws_on_every_example(example, view):
-    assert show("improve", example, view=view, alpha=0, climb=True, folds=2).charts
+@pytest.mark.parametrize("view", ["steps", "alpha", "columns", "decision", "threshold", "costs", "tries"])
+@pytest.mark.parametrize("example", CONTRASTING)
+def test_every_view_draws_on_each_kind_of_table(example, view):
+    document = show("improve", example, view=view, climb=True, folds=2)
+    assert document.charts
+    if view == "steps":
+        losses = figure(document, "Cross-validated score of each step").frame()["log loss"].tolist()
+        assert pytest.approx(cross_validate(NaiveBayes(), *load_example(example), 2).log_loss, rel=1e-3) in losses
 
 
 def test_a_costly_table_is_tuned_once_and_every_bar_is_of_the_same_fold(monkeypatch):
-    monkeypatch.setattr("nblab.study.held_out.MOST_CLIMB", 0)
+    monkeypatch.setattr("nblab.state.study.held_out.MAX_TUNING_WORK", 0)
     page = show("improve", "iris", climb=True)
-    bars = figure(page, "Held-out score of each step").frame().set_index("model")["log loss"]
+    bars = figure(page, "Cross-validated score of each step").frame().set_index("model")["log loss"]
     for name, model in {
         "Join pairs of columns": TunedNaiveBayes(),
         "logistic regression": LogisticRegression(),
@@ -116,5 +170,11 @@ def test_a_costly_table_is_tuned_once_and_every_bar_is_of_the_same_fold(monkeypa
 
 
 def test_folds_that_were_chosen_are_all_tuned_whatever_the_cost(monkeypatch):
-    monkeypatch.setattr("nblab.study.held_out.MOST_CLIMB", 0)
+    monkeypatch.setattr("nblab.state.study.held_out.MAX_TUNING_WORK", 0)
     assert "every fold is tuned afresh" in words(show("improve", **IRIS, climb=True))
+
+
+def test_the_report_says_that_the_model_of_all_rows_has_another_threshold():
+    link = {"data": "votes", "folds": 2, "top": 0.2}
+    assert "a threshold of its own" in words(show("report", **link, test=True))
+    assert "a threshold of its own" not in words(show("report", **link))

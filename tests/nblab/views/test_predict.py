@@ -6,12 +6,12 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
-from nbcore import load_example
-from nbcore.examples import EXAMPLES
+from nbcore import NaiveBayes, load_example
+from nbcore.tables.examples import EXAMPLES
 from nblab.documents import Code, Formula, MarkedText, Table
-from nblab.links.choices import Choices
+from nblab.state.links.choices import Choices
 
 TABS = ["worked", "writeup", "libraries", "python"]
 NOWHERE = {"data": "china", "alpha": 0, "query": {"text": "Tokyo Beijing"}}
@@ -119,14 +119,17 @@ def test_a_fold_that_holds_a_whole_class_is_owned_up_to():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", EXAMPLES)
+@pytest.mark.parametrize("example", CONTRASTING)
 @pytest.mark.parametrize(
     "link", [{}, {"alpha": 0, "classifier": "tan"}, {"classifier": "aode"}, {"model": "logistic"}], ids=str
 )
-def test_every_example_gets_an_answer(example, link):
+def test_each_kind_of_table_gets_an_answer(example, link):
     for view in ("worked", "writeup"):
         text = words(show("predict", example, view=view, **link))
         assert " says " in text or "undefined" in text
+        if not link:
+            model = NaiveBayes().fit(*load_example(example))
+            assert f" says {model.predict(pd.DataFrame([EXAMPLES[example].query]))[0]}" in text
 
 
 @pytest.mark.parametrize("classifier", ["weighted", "tuned", "tan", "aode"])

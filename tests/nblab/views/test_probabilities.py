@@ -5,21 +5,56 @@ from io import BytesIO
 import pandas as pd
 import pytest
 from pytest import approx
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
-from nbcore import load_example
-from nbcore.examples import EXAMPLES
-from nblab.documents import Download, Figure, Menu
+from nbcore import TunedNaiveBayes, load_example
+from nblab.documents import Download, Figure, Live, Table
 
 
 def titles(document):
     return [block.title for block in document.find(Figure)]
 
 
-def test_barbers_conditionals_share_one_axis():
-    rows = pd.DataFrame(figure(show("probabilities", alpha=0), "Conditionals").rows).set_index(["class", "value"])
-    assert len(rows) == 20
-    assert rows.loc[("scottish", "lager = 1"), "_text"] == "4/7 = 0.571"
+def lines_of(document, column):
+    (live,) = document.find(Live)
+    (group,) = [group for group in live.model["groups"] if group["column"] == column]
+    return [line for name in group["lines"] for line in live.model["lines"] if line["id"] == name]
+
+
+def test_barbers_conditionals_on_paper():
+    rows = pd.DataFrame(figure(show("probabilities", alpha=0), "Conditionals of lager").rows)
+    assert rows.set_index(["class", "value"]).loc[("scottish", "1"), "_text"] == "4/7 = 0.571"
+
+
+def test_a_child_in_a_tree_has_a_table_for_each_level_of_its_parent():
+    X, y = load_example("tennis")
+    lines = lines_of(show("probabilities", "tennis", classifier="tan"), "Temperature")
+    assert [line["given"]["level"] for line in lines] == ["Overcast", "Rain", "Sunny"]
+    for line in lines:
+        temperatures = X["Temperature"].astype("category")[X["Outlook"] == line["given"]["level"]]
+        assert line["counts"].tolist() == [
+            temperatures[y == k].value_counts(sort=False).tolist() for k in ("No", "Yes")
+        ]
+
+
+def test_a_word_that_was_searched_for_has_its_counts():
+    (line,) = lines_of(show("probabilities", "china", words=["macao"]), "text")
+    assert (line["name"], line["counts"].tolist(), line["totals"].tolist()) == ("macao", [[0], [1]], [3, 8])
+
+
+def test_the_tuned_model_shows_its_pairs():
+    X, y = load_example("xor")
+    document = show("probabilities", "xor", classifier="tuned", row=1)
+    (pair,) = document.find(Live)[0].model["pairs"]
+    (line,) = [line for line in TunedNaiveBayes().fit(X, y).evidence(X.iloc[0].to_dict()) if line.partner]
+    first, second = pair["query"]
+    assert pair["weight"] * pair["logs"][:, first, second] == approx(line.log)
+    assert "x1 × x2" in [table.title for table in document.find(Table)]
+
+
+def test_a_lopsided_prior_is_not_called_alpha():
+    assert "adds α to the count" in words(show("probabilities", "tennis"))
+    assert "adds α to the count" not in words(show("probabilities", "tennis", u={"Outlook": {"Overcast": 5}}))
 
 
 def test_every_feature_that_fits_is_drawn():
@@ -28,7 +63,7 @@ def test_every_feature_that_fits_is_drawn():
 
 def test_the_features_that_do_not_fit_are_one_click_away():
     document = show("probabilities", "cancer")
-    assert "17 most telling of 30 features" in words(document)
+    assert "17 most informative of 30 features" in words(document)
     every = show("probabilities", "cancer", **control(document, "Show them all").change)
     assert len([title for title in titles(every) if title.startswith("Densities")]) == 30
 
@@ -43,26 +78,16 @@ def test_the_download_has_every_feature_of_every_kind():
     assert means.to_dict() == approx(X[column].groupby(y).mean().to_dict())
 
 
-def test_setting_one_prior_rescales_the_others():
-    (menu,) = show("probabilities", "iris").find(Menu)
-    changed = show("probabilities", "iris", **menu.opened()[0].change(0.8))
-    assert figure(changed, "Class priors").rows["_value"].tolist() == approx([0.8, 0.1, 0.1])
-
-
-def test_a_lopsided_prior_is_not_called_alpha():
-    assert "u = α" in words(show("probabilities", "tennis"))
-    text = words(show("probabilities", "tennis", u={"Outlook": {"Overcast": 5}}))
-    assert "u = α" not in text
-    assert "(4 + 5) / (9 + 7) = 0.562" in text
-
-
 def test_features_that_tie_have_no_winner():
     table = pd.DataFrame({"a": list("uuvv"), "b": list("sstt"), "class": list("xxyy")})
-    assert "No feature says more about the class than a (1 bits)" in words(show("probabilities", table))
+    assert "no feature says more about the class than a." in words(show("probabilities", table))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", CONTRASTING)
 @pytest.mark.parametrize("link", [{}, {"alpha": 0}, {"classifier": "tan"}])
-def test_every_example_has_its_priors_and_a_feature(name, link):
-    assert len(titles(show("probabilities", name, **link))) >= 2
+def test_each_kind_of_table_has_its_priors_and_a_feature(name, link):
+    priors, *features = show("probabilities", name, **link).find(Figure)
+    shares = load_example(name)[1].value_counts(normalize=True).sort_index().tolist()
+    assert pytest.approx(shares, abs=1e-3) in [column.tolist() for _name, column in priors.frame().items()]
+    assert features

@@ -1,10 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from views import show, words
+from views import CONTRASTING, show, words
 
-from nbcore import NaiveBayes, load_example
-from nbcore.examples import EXAMPLES
+from nbcore import NaiveBayes, cross_validate, load_example
 
 
 def table(signal, rows=400):
@@ -37,9 +36,10 @@ def test_the_file_needs_no_network():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("example", EXAMPLES)
-def test_every_example_has_a_report(example):
-    assert "What to keep in mind" in words(show("report", example))
+@pytest.mark.parametrize("example", CONTRASTING)
+def test_each_kind_of_table_has_a_report(example):
+    accuracy = cross_validate(NaiveBayes(), *load_example(example)).accuracy
+    assert f"Naive Bayes {accuracy:.1%}" in words(show("report", example))
 
 
 def test_report_counts_frequencies_and_follows_costs():

@@ -5,15 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from views import control, figure, show, tabs_of, words
+from views import CONTRASTING, control, figure, show, tabs_of, words
 
 from nbcore import NaiveBayes, cross_validate, load_example
-from nbcore.examples import EXAMPLES
 from nblab.documents import Button, DataTable, Figure
-from nblab.links.choices import Choices
-from nblab.study import Study
+from nblab.state.links.choices import Choices
+from nblab.state.study import Study
 
-pytestmark = [pytest.mark.slow, pytest.mark.parametrize("example", EXAMPLES)]
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("example", CONTRASTING)]
 
 
 def classes_of(example):
@@ -79,7 +78,7 @@ def test_alpha_is_not_said_to_be_added_under_a_lopsided_prior(example):
     counted = model.dirichlet().query("feature not in @model.settings_.text")
     u = {name: dict.fromkeys(map(str, rows["value"]), 7) for name, rows in counted.groupby("feature")}
     for page in ("predict", "probabilities", "dirichlet") if u else ():
-        assert not re.search("α = 1 added|adding u = α|adds α imaginary", words(show(page, example, u=u)))
+        assert not re.search("α = 1 added|adds α to the count|adds α imaginary", words(show(page, example, u=u)))
 
 
 def test_a_held_out_row_has_one_answer_on_every_tab(example):
@@ -97,7 +96,7 @@ def test_a_row_that_rules_out_every_class_is_undefined_on_every_tab(example):
     for name in NaiveBayes().fit(X, y).settings_.text:
         mixed[name] += " " + rng.choice(X[name], 200)
     model = NaiveBayes(alpha=0).fit(X, y)
-    ruled_out = mixed[np.isneginf(model.joint(model.read(mixed))).all(axis=0)]
+    ruled_out = mixed[np.isneginf(model.joint_log_likelihood(model.read(mixed))).all(axis=0)]
     if ruled_out.empty:
         pytest.skip("no mixture of its rows rules out every class")
     query = ruled_out[:1].dropna(axis=1).to_dict("records")[0]

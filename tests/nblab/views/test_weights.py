@@ -7,12 +7,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 from scipy.special import logit
-from scipy.stats import beta
-from views import control, figure, show, words
+from views import CONTRASTING, control, figure, show, words
 
 from nbcore import NaiveBayes, load_example
-from nbcore.examples import EXAMPLES
-from nblab.documents import Formula, Sentence, Table
+from nblab.documents import Formula, Sentence
 
 MAIN = "Weights of each model"
 
@@ -22,7 +20,7 @@ def bars(document):
 
 
 def test_three_sets_share_one_axis():
-    drawn = bars(show("weights"))["weight"]
+    drawn = bars(show("weights", show_weighted=True))["weight"]
     plain = log(8 / 1) - log(4 / 4)  # shortbread among Barber's Scots and English, with α = 1
     v = NaiveBayes(feature_weights="fit").fit(*load_example("scottish")).feature_weights_["shortbread"]
     assert drawn["naive Bayes", "shortbread"] == approx(plain)
@@ -30,8 +28,15 @@ def test_three_sets_share_one_axis():
     assert drawn["logistic regression", "shortbread"] > 0
 
 
-def test_the_weighted_set_can_be_left_out():
-    assert set(bars(show("weights", show_weighted=False)).index.levels[0]) == {"naive Bayes", "logistic regression"}
+def test_it_opens_without_the_weighted_model_and_intervals():
+    drawn = bars(show("weights"))
+    assert set(drawn.index.levels[0]) == {"naive Bayes", "logistic regression"}
+    assert "95% credible" not in drawn
+
+
+def test_the_answer_keeps_its_interval_unless_they_are_switched_off():
+    assert "credible interval" in words(show("predict"))
+    assert "credible interval" not in words(show("predict", intervals=False))
 
 
 def test_the_download_has_the_terms_that_are_not_drawn():
@@ -39,29 +44,30 @@ def test_the_download_has_the_terms_that_are_not_drawn():
     assert len(bars(document).loc["naive Bayes"]) < len(figure(document, MAIN).frame()) == 17
 
 
-@pytest.mark.parametrize("model", ["naive Bayes", "logistic regression"])
-def test_each_class_downloads_every_term_too(model):
-    table = figure(show("weights", "votes", view="each"), f"Each class's weight in {model}").frame()
-    assert table.groupby("class")["term"].nunique().tolist() == [17, 17]
+def test_each_class_downloads_the_weights_of_nbcore():
+    form = NaiveBayes().fit(*load_example("tennis")).weights()
+    table = figure(show("weights", "tennis", view="each"), "Each class's weights").frame()
+    assert table["weight"].tolist() == approx(np.column_stack([form.weights, form.bias]).ravel())
 
 
 def test_a_download_has_the_ends_of_an_interval_as_numbers():
-    table = figure(show("weights", view="each"), "Each class's weight in naive Bayes").frame()
-    row = table.set_index(["class", "term"]).loc["english", "shortbread"]
-    ends = logit(beta(4, 4).interval(0.95))  # three of six like it, and α = 1
-    assert row[["lower end", "upper end"]].tolist() == approx(ends, abs=0.3)
-
-
-def test_a_bar_outside_its_interval_is_explained():
+    row = figure(show("weights", intervals=True), MAIN).frame().set_index("term").loc["lager"]
     rng = np.random.default_rng(0)
-    survey = pd.DataFrame(rng.choice(["yes", "no", "maybe"], (40, 150))).add_prefix("q").assign(y=["a", "b"] * 20)
-    assert "outside its line" in words(show("weights", survey, view="each", target="y"))
-    assert "outside its line" not in words(show("weights", view="each"))
+    draws = logit(rng.beta(5, 4, 10_000)) - logit(rng.beta(4, 4, 10_000))  # 4 of 7 Scots, 3 of 6 English, and α = 1
+    assert row[["lower end", "upper end"]].tolist() == approx(np.quantile(draws, [0.025, 0.975]), abs=0.3)
 
 
-def test_a_part_of_b_is_named_for_the_absence_of_its_term():
-    rows = show("weights", "tennis", view="counts", **{"class": "Yes"}).find(Table)[0].rows
-    assert ["without Humidity = Normal", f"log {(3 + 1) / (9 + 2):.4f}"] in [row[:2] for row in rows]
+def test_the_two_starts_of_the_sum_are_told_apart():
+    absent = log((1 * 4 * 5 * 3 * 5) / 9**5) - log((4 * 4 * 5 * 4 * 4) / 8**5)
+    text = words(show("weights")).replace("−", "-")
+    assert f"the prior, {log(7 / 6):.3f}, as on the Predict page" in text
+    assert f"b = {log(7 / 6) + absent:.3f}" in text
+
+
+def test_a_b_that_centring_moved_is_not_drawn_or_called_b():
+    document = show("weights", "tennis")
+    assert not [term for term in figure(document, MAIN).rows["term"] if term.startswith("b ")]
+    assert figure(document, MAIN).frame()["term"].iloc[-1] == "b, after centring"
 
 
 def test_the_projector_says_when_terms_are_left_out():
@@ -93,7 +99,7 @@ def test_alpha_is_not_offered_for_a_zero_that_it_cannot_lift(view, link, remedy)
 
 
 def test_a_long_whisker_does_not_flatten_the_bars():
-    drawn = bars(show("weights", alpha=0.001))
+    drawn = bars(show("weights", alpha=0.001, intervals=True))
     assert drawn["_most"].max() < 5 * drawn["weight"].abs().max()
 
 
@@ -110,7 +116,7 @@ def test_one_row_uses_the_model_of_its_fold():
 
 def test_a_weight_comes_from_its_counts():
     document = show("weights", view="counts", term="porridge", **{"class": "scottish"})
-    assert document.find(Formula)[1].latex == r"w = \log \frac{5 + 1}{7 + 2} - \log \frac{2 + 1}{7 + 2} = 0.69315"
+    assert document.find(Formula)[0].latex == r"w = \log \frac{5 + 1}{7 + 2} - \log \frac{2 + 1}{7 + 2} = 0.69315"
 
 
 def test_sharing_variances_removes_the_square_terms():
@@ -134,9 +140,9 @@ def test_a_model_without_weights_offers_the_nearest_that_has_them(link, button):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", CONTRASTING)
 @pytest.mark.parametrize("alpha", [0, 1])
-def test_every_view_of_every_example_has_a_picture_or_a_table(name, alpha):
+def test_every_view_of_each_kind_of_table_has_a_picture_or_a_table(name, alpha):
     for view in ("pair", "each", "counts", "row"):
         document = show("weights", name, view=view, alpha=alpha)
         assert document.tables, words(document)

@@ -1,0 +1,1 @@
+"""What the classifiers share when they are fitted, and the fitting of feature weights."""

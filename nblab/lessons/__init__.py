@@ -1,1 +1,0 @@
-"""Lessons as data: the TOML files that come with the app, and how any such file is read."""

@@ -1,0 +1,1 @@
+"""Lessons, their offline pages, classes that follow them, and homework."""
