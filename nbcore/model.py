@@ -288,7 +288,7 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
         self.iterations_: list[Iteration] = []
         learnt = learn_encoders(settings, rows)
         used = {name for _, encoder in learnt for name in encoder.columns}
-        self.constants_ = {} if rows.is_sparse else _constants(rows, [n for n in rows.names if n not in used])
+        self.constants_ = {} if rows.is_sparse else _constants(rows, [n for n in settings.families if n not in used])
         stages = 2 if settings.feature_weights == "fit" else 1
         if settings.em:
             self._fit_em(learnt, rows, y, part_of(progress, 0, stages))

@@ -76,6 +76,8 @@ def repeated_id(rows: Rows, y: LabelEncoded) -> Name:
 def _has_serial_numbers(rows: Rows, name: Name) -> bool:
     if rows.has_numbers(name) or kind_of(rows, name) not in (Kind.LEVELS, Kind.IDENTIFIER):
         return False
+    if kind_of(rows, name) is Kind.LEVELS and len(rows.coded(name).values) < LEAST_REPEATED_IDS:
+        return False
     cells = rows.series(name).head(GLANCE).dropna()
     return bool(SERIAL_NUMBERS.fullmatch("\n".join(map(str, cells))))
 

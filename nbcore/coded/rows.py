@@ -89,14 +89,22 @@ class LabelEncoded:
 
 def _factorised(column: pd.Series) -> tuple[Ints, list[Any]]:
     """Codes, and the values in order of appearance."""
-    if len(column) > 10 * HEAD and isinstance(column.array, pd.arrays.ArrowStringArray):
+    if not isinstance(column.array, pd.arrays.ArrowStringArray):
+        codes, distinct = pd.factorize(column.array)
+        return codes, distinct.tolist()
+    strings = pa.array(column.array)
+    if len(strings) > 10 * HEAD:
         # Looking strings up is quicker than collecting them, and the first rows usually show every level.
-        strings = pa.array(column)
         seen = pc.unique(strings[:HEAD]).drop_null()
         if len(seen) < HEAD // 10 and (codes := pc.index_in(strings, seen)).null_count == strings.null_count:
-            return (codes.fill_null(-1) if codes.null_count else codes).to_numpy(), seen.to_pylist()
-    codes, distinct = pd.factorize(column.array)
-    return codes, distinct.tolist()
+            return _with_missing(codes), seen.to_pylist()
+    coded = strings.dictionary_encode()
+    coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+    return _with_missing(coded.indices), coded.dictionary.to_pylist()
+
+
+def _with_missing(codes: pa.Array) -> Ints:
+    return (codes.fill_null(-1) if codes.null_count else codes).to_numpy()
 
 
 def _plain(value: Any) -> Any:
@@ -270,6 +278,9 @@ class Rows:
             columns = self._view("by column", lambda rows: rows._source.tocsc())
             at = self.remembered("index", lambda: pd.Index(self.names, tupleize_cols=False)).get_loc(name)
             return pd.Series(columns[:, at : at + 1].toarray().ravel(), name=name)
+        return self.remembered(("series", name), lambda: self._column(name))
+
+    def _column(self, name: Name) -> pd.Series:
         if name not in self._source.columns:
             raise InputError(
                 message(

@@ -109,13 +109,6 @@ class Predictions:
         """The mean of −log p(true class), in nats."""
         return float(np.average(self.losses, weights=self.scored_weights))
 
-    @property
-    def finite_log_loss(self) -> float:
-        """The log loss without the rows whose class was ruled out."""
-        finite = np.isfinite(self.losses)
-        weights = self.scored_weights[finite]
-        return float(ratio(weights @ self.losses[finite], weights.sum()))
-
     def confusion(self) -> Ints:
         """True classes down, predicted classes across."""
         size = len(self.classes)

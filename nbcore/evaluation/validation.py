@@ -68,12 +68,15 @@ class Trial:
         return copy(self.model).fit_resolved(settings, self.rows.take(train), y, progress=progress)
 
     def log_proba(self, model: Classifier, test: Rows) -> Floats:
-        """Over all the table's classes: one that the fold lacks has probability 0."""
+        """A fold's model's posteriors, over all the table's classes."""
         check_cancelled()
-        log_proba = model.predict_log_proba(test)
+        return self.with_all_classes(model, model.predict_log_proba(test))
+
+    def with_all_classes(self, model: Classifier, log_proba: Floats) -> Floats:
+        """A class that the model's fold lacks has probability 0."""
         if len(model.classes_) == len(self.y.values):
             return log_proba
-        everyone = np.full((len(test), len(self.y.values)), -np.inf)
+        everyone = np.full((len(log_proba), len(self.y.values)), -np.inf)
         place = {label: k for k, label in enumerate(self.y.values)}
         everyone[:, [place[label] for label in model.classes_.tolist()]] = log_proba
         return everyone

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from nbcore.errors import InputError
 from nbcore.messages import message, quoted
-from nbcore.tables.arrays import SPACES, mask, matches, normalized
+from nbcore.tables.arrays import SPACES, matches, normalized
 from nbcore.tables.cells.spellings import is_gap
 
 # What makes 40 into 40+, <40 or 40以上.
@@ -94,7 +94,7 @@ def marks_shown(values: pa.Array) -> set[str]:
 def guess_decimal(columns: Iterable[pa.ChunkedArray], separator: str | None, may_ask: bool) -> str:
     """The file's decimal mark, from the first values of its columns of numbers."""
     heads = (cells[:1000].combine_chunks() for cells in columns if cells.type == pa.string())
-    marked = (pc.utf8_trim(head.drop_null(), SPACES) for head in heads if _marked(head).any())
+    marked = (pc.utf8_trim(head.drop_null(), SPACES) for head in heads if _marked(head).true_count)
     samples = list(islice(filter(_starts_with_numbers, marked), 50))
     if not samples:
         return "."
@@ -116,8 +116,8 @@ def guess_decimal(columns: Iterable[pa.ChunkedArray], separator: str | None, may
     return "."
 
 
-def _marked(values: pa.Array) -> np.ndarray:
-    return mask(pc.or_(pc.match_substring(values, ","), pc.match_substring(values, ".")))
+def _marked(values: pa.Array) -> pa.BooleanArray:
+    return pc.or_(pc.match_substring(values, ","), pc.match_substring(values, "."))
 
 
 def _starts_with_numbers(values: pa.Array) -> bool:

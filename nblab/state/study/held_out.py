@@ -1,18 +1,19 @@
 """Each model's predictions for rows that it did not see: by cross-validation, or on the test split."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from nbcore import NaiveBayes, cross_validate
 from nbcore.coded.copies import ALONE
 from nbcore.coded.kinds import Kind
 from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.evaluation.bounded_logistic import BoundedLogistic
-from nbcore.evaluation.comparison import Fitted
 from nbcore.evaluation.scores import Predictions
+from nbcore.evaluation.smoothing import CountedFolds, alpha_scores
 from nbcore.evaluation.splits import Folds
 from nbcore.evaluation.validation import Trial
 from nbcore.factors import IGNORE
@@ -96,7 +97,7 @@ class HeldOut:
             return self.steps()[self.choices["until"]]
         is_counted = kind.id in CLASSIFIERS and self.models.of_kind(kind).is_counted
         if is_counted and self.choices["folds"] and self._is_small(kind):
-            return self.resmoothed(kind)
+            return self._resmoothed(kind)
         return _cross_validate(self.models.data, self.unfitted(kind), self.folds(kind), self.choices["seed"])
 
     def _is_small(self, kind: ModelKind) -> bool:
@@ -130,18 +131,22 @@ class HeldOut:
             return _test(self.models.data, NaiveBayes(families=IGNORE).fit(self.models.data.rows, self.models.data.y))
         return _test(self.models.data, self.models.logistic if kind is LOGISTIC else self.models.of_kind(kind).fitted)
 
-    def resmoothed(self, kind: ModelKind, **changes: Any) -> Predictions:
-        """Predictions under other smoothing, from folds counted once. Leave-one-out gives way to ten folds here."""
+    def _resmoothed(self, kind: ModelKind) -> Predictions:
+        """From folds that are counted once, for any smoothing."""
         smoothing = {name: value for name, value in self.models.smoothing.items() if name != "class_prior"}
-        return _resmooth(self.models.data, self.counted_folds(kind), smoothing | changes)
+        counted = _count_folds(self.models.data, self._counting(kind), self.folds(kind), self.choices["seed"])
+        return _resmooth(self.models.data, counted, smoothing)
 
-    def counted_folds(self, kind: ModelKind) -> Fitted:
-        """Each fold's counts, ready for any smoothing."""
+    def _counting(self, kind: ModelKind) -> NaiveBayes:
         # The visitor's prior goes in here, since a fold may lack one of its classes.
         prior: dict[str, Any] = {"class_prior": self.models.arguments.get("class_prior")}
-        model = NaiveBayes(**self.models.of_kind(kind).counting | self.models.guesses | prior)
+        return NaiveBayes(**self.models.of_kind(kind).counting | self.models.guesses | prior)
+
+    def at_each(self, alphas: Sequence[float], kind: ModelKind) -> pd.DataFrame:
+        """The `alpha_scores` of a model that counting alone fits. Leave-one-out gives way to ten folds here."""
+        model = self.unfitted(kind, alpha=alphas[0])
         folds = max(self.choices["folds"] or USUAL_FOLDS, 2)
-        return _count_folds(self.models.data, model, folds, self.choices["seed"])
+        return _at_each(self.models.data, model, alphas, folds, self.choices["seed"])
 
     def without_row(self, kind: ModelKind, row: int) -> Any:
         """The model of the fold that held out this row, which is counted from 1 and must be in the sample."""
@@ -194,13 +199,18 @@ def _test(data: Dataset, model: Classifier) -> Predictions:
 
 
 @cached(message("Counting each fold"))
-def _count_folds(data: Dataset, model: NaiveBayes, folds: int, seed: int) -> Fitted:
-    return Fitted.of(model, *_split_into_folds(data, model, folds, seed), seed, progress)
+def _count_folds(data: Dataset, model: NaiveBayes, folds: int | str, seed: int) -> CountedFolds:
+    return CountedFolds.of(Trial.of(model, *data.sample), data.folds(folds, seed), progress)
 
 
 @cached()
-def _resmooth(data: Dataset, folds: Fitted, smoothing: Mapping[str, Any]) -> Predictions:
-    return _of_sample(data, folds.predictions(**smoothing))
+def _resmooth(data: Dataset, counted: CountedFolds, smoothing: Mapping[str, Any]) -> Predictions:
+    return counted.predictions(**smoothing)
+
+
+@cached(message("Trying each α"))
+def _at_each(data: Dataset, model: Classifier, alphas: Sequence[float], folds: int, seed: int) -> pd.DataFrame:
+    return alpha_scores(Trial.of(model, *data.sample), data.folds(folds, seed), alphas, progress)
 
 
 @cached(message("Fitting without this row's fold"))

@@ -1,6 +1,5 @@
 """Settings to try by hand: each α, and each family that can model words."""
 
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -9,11 +8,11 @@ import pandas as pd
 
 from nbcore import InputError
 from nbcore.coded.kinds import Kind
-from nbcore.evaluation.comparison import SIGNIFICANT, BestAlpha, Fitted, alpha_scores, best_alpha, mcnemar_test
+from nbcore.evaluation.comparison import SIGNIFICANT, mcnemar_test
+from nbcore.evaluation.smoothing import BestAlpha, best_alpha
 from nbcore.factors import FAMILIES, FAMILY_LABELS
 from nbcore.factors.plan import GUESS
 from nbcore.inspection.features import text_columns
-from nbcore.messages import message
 from nblab.charts import lines
 from nblab.charts.style import Palette
 from nblab.documents import Blocks, Button, Columns, Figure, Row, aside, b, note, say
@@ -21,8 +20,6 @@ from nblab.formats import capital, percent
 from nblab.language import _, translate
 from nblab.state.links.params import ALPHAS
 from nblab.state.study import Study
-from nblab.state.study.cache import cached, progress
-from nblab.state.study.dataset import Dataset
 from nblab.state.study.model_kinds import NAIVE, ModelKind, model_palette
 from nblab.views.shared.frames import MAIN
 from nblab.views.shared.scores import accuracy_figure, score_table, written
@@ -42,9 +39,7 @@ def alpha_search(study: Study) -> Blocks:
         )
         study = study.having(classifier=NAIVE.id, em=None)
         kind = NAIVE
-    smoothing = study.models.smoothing
-    others = {name: value for name, value in smoothing.items() if name not in ("alpha", "class_prior")}
-    scores = _scores(study.data, study.held_out.counted_folds(kind), others)
+    scores = study.held_out.at_each(TRIED, kind)
     best = best_alpha(scores)
     yield from _verdict(scores, best, now, is_tuned)
     figure = partial(_alpha_figure, now, kind, scores, best)
@@ -61,11 +56,6 @@ def alpha_search(study: Study) -> Blocks:
         _("It leaves out any row whose class its fold lacks."),
         not study["folds"] and study.data.split.kind != "time" and _("Ten folds are used here."),
     )
-
-
-@cached(message("Trying each α"))
-def _scores(data: Dataset, folds: Fitted, smoothing: Mapping[str, Any]) -> pd.DataFrame:
-    return alpha_scores(folds, TRIED, smoothing, progress)
 
 
 def _verdict(scores: pd.DataFrame, best: BestAlpha, now: float, is_tuned: bool) -> Blocks:

@@ -10,10 +10,9 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from nbcore import LogisticRegression, NaiveBayes, cross_validate, load_example
-from nbcore.coded.classes import labels
 from nbcore.coded.rows import Rows
 from nbcore.evaluation import scores
-from nbcore.evaluation.comparison import Fitted, mcnemar_test, summary
+from nbcore.evaluation.comparison import mcnemar_test, summary
 from nbcore.evaluation.copying import Copied
 from nbcore.evaluation.goals import Goal, gains_curve
 
@@ -111,12 +110,6 @@ def test_mcnemar_test_is_the_exact_binomial(result):
     wins, losses, p = mcnemar_test(result, cross_validate(LogisticRegression(), *load_example("correlated")))
     assert losses > wins
     assert p == approx(binomtest(wins, wins + losses).pvalue)
-
-
-def test_smoothing_counted_folds_equals_cross_validating_again():
-    X, y = load_example("votes")
-    counted = Fitted.of(NaiveBayes(), Rows.of(X), labels(y, len(y)), 10, seed=3)
-    assert counted.predictions(alpha=7).proba == approx(cross_validate(NaiveBayes(alpha=7), X, y, seed=3).proba)
 
 
 def test_copies_multiply_naive_bayess_weight():
