@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -11,10 +12,11 @@ from scipy.special import ndtri
 
 from nbcore.coded.copies import dealt, merge_copies, numbered, repeated_id
 from nbcore.coded.rows import LabelEncoded, Rows
+from nbcore.encoders.numbers import Numbers
 from nbcore.errors import InputError
 from nbcore.factors.base import Factor
 from nbcore.messages import message, quoted
-from nbcore.utils.arrays import BLOCK_CELLS, Floats, Ints, Name, ratio, sample_every_class
+from nbcore.utils.arrays import BLOCK_CELLS, Floats, Ints, Name, indicators, ratio, sample_every_class
 from nbcore.utils.progress import Progress, check_cancelled, part_of, quiet
 
 FOLDS = 5
@@ -27,6 +29,8 @@ PULL = 3.0  # the precision of each weight's normal prior, against the summed lo
 CENTRE = 0.5  # and its mean
 NEWTON_STEPS = 6
 FALSE_DISCOVERIES = 0.02
+SPIKE_ROWS = 10  # fewer than this differ from a spike's one value
+SPIKE_SHARE = 0.1  # and less than this share of any class
 
 
 def weighted(factors: Sequence[Factor], weights: Mapping[Name, float]) -> list[Factor]:
@@ -101,6 +105,29 @@ def centred(lines: Floats) -> Floats:
     lines = lines - np.where(np.isfinite(top), top, 0)
     lines[~np.isfinite(lines)] = VETO
     return np.maximum(lines, FURTHEST, out=lines)
+
+
+def spikes(rows: Rows, y: LabelEncoded, numbers: Sequence[Name]) -> set[Name]:
+    """The columns of numbers that have one value in nearly all of each class's rows.
+
+    Held-out rows cannot judge the density of one. It is so narrow that another value, in a new row, would outvote all
+    the other columns at any weight above 0.
+
+    >>> ink = np.zeros((100, 1))
+    >>> ink[7] = 255
+    >>> spikes(Rows.of(ink), LabelEncoded(np.arange(100) % 2, ["a", "b"]), [0])
+    {0}
+    """
+    if not numbers:
+        return set()
+    x = np.array([rows.numbers(name) for name in numbers], dtype=float)
+    is_present = ~np.isnan(x)
+    median = np.take_along_axis(np.sort(x), is_present.sum(axis=1, keepdims=True) // 2, axis=1)
+    differs = is_present & (x != median)
+    is_rare = differs.sum(axis=1) < SPIKE_ROWS
+    membership = indicators(y.codes, len(y.values)).T
+    shares = ratio(differs[is_rare] @ membership, is_present[is_rare] @ membership)
+    return set(compress(compress(numbers, is_rare), shares.max(axis=1) < SPIKE_SHARE))
 
 
 def spreads(lines: Floats, p: Floats | None = None) -> Floats:
@@ -235,6 +262,9 @@ def fitted_weights(
     """A weight for each column of the factors, which `count` makes again from any part of the rows."""
     groups = [columns for factor in factors for columns in factor.groups()]
     rows, y = cases(rows, y, len(groups))
+    dropped = spikes(rows, y, [name for f in factors if isinstance(f.encoder, Numbers) for name in f.columns])
+    groups = [columns for columns in groups if columns[0] not in dropped]
     lines = centred(held_out_lines(count, groups, rows, y, part_of(progress, 0, 2)))
     weights = LogLoss.of(y, log_prior).best_weights(lines, tolerance=1e-10, progress=part_of(progress, 1, 2))
-    return {column: float(v) for columns, v in zip(groups, weights, strict=True) for column in columns}
+    fitted = {column: float(v) for columns, v in zip(groups, weights, strict=True) for column in columns}
+    return fitted | dict.fromkeys(dropped, 0.0)

@@ -13,7 +13,7 @@ from nbcore.errors import InputError
 from nbcore.factors import FAMILIES, IGNORE
 from nbcore.factors.pair import pair_encoder
 from nbcore.fitting.estimator import Classifier
-from nbcore.fitting.weighting import LogLoss, cases, spreads
+from nbcore.fitting.weighting import PULL, LogLoss, cases, spikes, spreads
 from nbcore.messages import listed, message
 from nbcore.model import NaiveBayes
 from nbcore.prior import class_prior
@@ -137,13 +137,18 @@ class Search:
         """Walk down ALPHAS from the present α, or else up, while the loss falls. Each is judged with weights fitted."""
         makers = []
         together = self.sample.of_gaussians(many_gaussians(settings), settings)
-        for columns, family in groups(settings, self.sample.rows.is_sparse).items():
+        found = groups(settings, self.sample.rows.is_sparse)
+        densities = [columns[0] for columns, family in found.items() if FAMILIES[family].density]
+        dropped = spikes(self.sample.rows, self.sample.y, densities)
+        is_spike = np.array([columns[0] in dropped for columns in found], bool)
+        for columns, family in found.items():
             progress(0)
             makers.append(together.get(columns[0]) or line_of(self.sample, columns, family, settings))
 
         def weighed(alpha: float, start: Floats | None) -> Weighed:
             lines = np.array([make(alpha) for make in makers]).reshape(-1, *self.sample.membership.shape)
-            price = loss.chance_price(lines)
+            lines[is_spike] = 0
+            price = loss.chance_price(lines) + PULL * is_spike  # which keeps the weight of an empty line at 0
             weights = loss.best_weights(lines, start, price=price, progress=progress)
             return Weighed(alpha, lines, weights, price, loss.at(np.tensordot(weights, lines, 1))[0])
 

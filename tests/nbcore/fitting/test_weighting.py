@@ -4,7 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 
-from nbcore import InputError, NaiveBayes
+from nbcore import InputError, NaiveBayes, TunedNaiveBayes
 from tests.nbcore.samples import dense, draw
 
 WEIGHTS = {"a": 0.5, "b": 0, "c": 2}
@@ -67,3 +67,21 @@ def test_a_bad_argument_is_refused_by_name(arguments):
     with pytest.raises(InputError) as refusal:
         NaiveBayes(**arguments).fit(*draw("counts"))
     assert refusal.value.option == next(iter(arguments))
+
+
+@pytest.mark.parametrize("model", [NaiveBayes(feature_weights="fit"), TunedNaiveBayes()])
+def test_a_column_that_is_nearly_always_0_cannot_outvote_the_others(model):
+    rng = np.random.default_rng(0)
+    y = np.arange(400) % 2
+    X = pd.DataFrame({"centre": rng.normal(size=400) + 4 * y, "corner": 0.0})
+    X.loc[[0, 2], "corner"] = 1, 2
+    new = pd.DataFrame({"centre": [4.0, 4.0], "corner": [0, 255]})
+    usual, inked = model.fit(X, y).predict_proba(new)[:, 1]
+    assert usual > 0.99  # the true log-odds are 8
+    assert inked > 0.99
+
+
+def test_a_column_that_marks_a_rare_class_keeps_its_weight():
+    y = np.arange(400) < 8
+    X = pd.DataFrame({"refund": np.where(y, np.arange(400) + 20.0, 0)})
+    assert NaiveBayes(feature_weights="fit").fit(X, y).predict(pd.DataFrame({"refund": [0, 24]})).tolist() == [0, 1]
