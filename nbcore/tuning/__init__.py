@@ -5,7 +5,8 @@ one of five. Every step judges by the summed log loss of those lines, and a chan
 
 1. Each column takes the reading whose line, alone and at its best weight, loses least: a Gaussian, supervised bins
    or two numbers of equal bins; for a text, multinomial, complement or Bernoulli, TF-IDF and pairs of words. Of more
-   than 1,000 Gaussian columns, only the 100 most informative are tried in bins.
+   than 200 Gaussian columns, only the 100 most informative and those with missing values are tried. The others take
+   the reading that most of those chose. Of more than 1,000, only the 100 are tried, and the others stay as they are.
 2. α walks down its list, or else up, while the loss falls. The weights are fitted again at each value.
 3. A line's z-score is the loss's slope in its weight at 0, over that slope's standard error. Lines that fail
    Benjamini and Hochberg's test at 2% pay a price on their weight, which is high where few lines pass.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +18,9 @@ from nbcore.utils.progress import Progress
 
 MARGIN = 1.0  # nats of summed log loss by which a reading must beat the one before it
 TRIAL_ALPHA = 0.5
-MANY_GAUSSIANS = 1000
+MANY_GAUSSIANS = 200  # beyond which they are not tuned one by one
 MAX_SEARCHED_COLUMNS = 100  # of so many
+MAX_REREAD_COLUMNS = 1000  # of more, those that are not searched stay Gaussian, since each binned one is counted alone
 TEXT_ALPHAS = (0.1, 1.0)
 MAX_WORDS_FOR_PAIRS = 2_000_000  # counted words × classes, beyond which pairs of words are not tried
 
@@ -81,18 +83,27 @@ class FamilyChoice:
         found = groups(settings, is_sparse)
         bags = [columns for columns, family in found.items() if is_bag(columns, family, settings, is_sparse)]
         singles = [columns[0] for columns in found if columns not in bags]
-        settings = self._best_readings(self._worth_searching(singles, settings), settings, progress)
+        numbers = many_gaussians(settings)
+        may_follow = len(numbers) <= MAX_REREAD_COLUMNS
+        if may_follow:  # only a search can tell whether missing values say something
+            numbers = [name for name in numbers if not np.isnan(self.sample.rows.numbers(name)).any()]
+        passed_over = self._least_informative(numbers)
+        searched = [name for name in singles if name not in passed_over]
+        followers = [name for name in singles if may_follow and name in passed_over]
+        settings = self._best_readings(searched, followers, settings, progress)
         return self._best_bags(bags, settings, progress) if bags else settings
 
-    def _worth_searching(self, columns: list[Name], settings: Settings) -> list[Name]:
-        """Of very many Gaussian columns, only the most informative; the others stay as they are."""
-        numbers = many_gaussians(settings)
+    def _least_informative(self, numbers: list[Name]) -> set[Name]:
         bits = number_bits(self.sample.rows, numbers, self.sample.y)
-        passed_over = {numbers[i] for i in np.argsort(-bits, kind="stable")[MAX_SEARCHED_COLUMNS:]}
-        return [name for name in columns if name not in passed_over]
+        return {numbers[i] for i in np.argsort(-bits, kind="stable")[MAX_SEARCHED_COLUMNS:]}
 
-    def _best_readings(self, columns: list[Name], settings: Settings, progress: Progress) -> Settings:
-        """Gaussian columns share a variance or do not, all together, so each is tried both ways."""
+    def _best_readings(
+        self, columns: list[Name], followers: list[Name], settings: Settings, progress: Progress
+    ) -> Settings:
+        """Gaussian columns share a variance or do not, all together, so each is tried both ways.
+
+        The `followers` are not searched, and take the reading that most Gaussian columns chose.
+        """
         loss = self.loss_under(settings)
         ways = [
             replace(settings, shared_variance=shared)
@@ -114,7 +125,11 @@ class FamilyChoice:
             totals += losses.min(axis=1)
             for w, r in enumerate(losses.argmin(axis=1)):
                 chosen[w][name] = readings[r]
-        return _with_readings(ways[totals.argmin()], chosen[totals.argmin()])
+        readings_of = chosen[totals.argmin()]
+        if followers:
+            votes = (reading for name, reading in readings_of.items() if settings.families[name] == "gaussian")
+            readings_of |= dict.fromkeys(followers, mode(votes)._replace(gap_level=False))
+        return _with_readings(ways[totals.argmin()], readings_of)
 
     def _readings(self, name: Name, settings: Settings) -> Iterator[Reading]:
         """The column's present reading, then the others that suit it."""

@@ -17,7 +17,7 @@ from nbcore.evaluation.bounded_logistic import MAX_LOGISTIC_WEIGHTS
 from nbcore.evaluation.splits import Folds, Split, honest_split
 from nbcore.factors import IGNORE
 from nbcore.factors.plan import suitable
-from nbcore.tuning.families import MANY_GAUSSIANS
+from nbcore.tuning.families import MAX_REREAD_COLUMNS
 from nbcore.utils.arrays import Floats, Ints, sample_every_class, sample_rows
 from nblab.state.study.cache import Memo, cached, cached_property
 from nblab.state.study.sources import Source
@@ -331,4 +331,4 @@ def tuning_cost(fit: float, numbers: int, folds: int) -> float:
     >>> tuning_cost(80_000, 30, 10) < MAX_TUNING_WORK < tuning_cost(1_000_000, 1000, 3)
     True
     """
-    return (folds + 1) * (fit + SEARCH_COST * min(numbers, MANY_GAUSSIANS))
+    return (folds + 1) * (fit + SEARCH_COST * min(numbers, MAX_REREAD_COLUMNS))

@@ -110,3 +110,16 @@ def test_a_columns_worth_is_the_loss_with_it_blank(arguments):
     found = column_worth(NaiveBayes(**arguments), X, y, fold).loc["Outlook"]
     assert_allclose(found["worth"], np.mean(losses["blank"]) - np.mean(losses["whole"]))
     assert_allclose(found["alone"], -np.mean(losses["alone"]))
+
+
+def test_of_hundreds_of_numbers_the_least_informative_follow_the_others():
+    rng = np.random.default_rng(0)
+    y = np.arange(600) % 2
+    # Both classes have mean 0 and variance 1, so only bins can tell them apart.
+    telling = np.where(y[:, None], rng.choice([-1, 1], (600, 110)), rng.normal(size=(600, 110)))
+    X = pd.DataFrame(np.hstack([telling, rng.normal(size=(600, 100))]))
+    X["sometimes missing"] = np.where(y, np.nan, rng.normal(size=600))
+    X.loc[:20, "sometimes missing"] = rng.normal(size=21)
+    settings = TunedNaiveBayes(until="families").fit(X, y).settings_
+    assert set(settings.families.values()) == {"binned"}
+    assert settings.gap_levels == ["sometimes missing"]
