@@ -46,7 +46,7 @@ RULE_NAMES = {
     "m-estimate": message("m-estimate"),
 }
 FORM_NAMES = {
-    "rows": message("rows"),
+    "rows": message("a table of rows"),
     "sentences": message("labelled sentences"),
     "counts": message("counts"),
     "probabilities": message("probabilities"),

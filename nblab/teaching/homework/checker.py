@@ -146,6 +146,7 @@ class Mark:
     cause: str | None = None  # a message: the likely mistake, if one gives this number; or why it is unreadable
     other_causes: tuple[str, ...] = ()  # mistakes that explain the student's lines just as well
     needs_digits: bool = False  # whether a usual mistake fits, but so short a number might fit by chance
+    is_above_one: bool = False  # whether a probability was given as more than 1, perhaps in per cent
 
 
 @dataclass(frozen=True)
@@ -259,6 +260,8 @@ class _Marker:
             if siblings and self._posteriors_sum_to_one():
                 return Mark(line, "follows")
             earlier += siblings
+        if not causes and self.typed[line.id].value > 1 and _is_probability(line):
+            return Mark(line, "wrong", is_above_one=True)
         if not causes:
             return Mark(line, "wrong", needs_digits=bool(self.typed[line.id].unit and self._fitting(line, [finely])))
         if any(mark.cause is causes[0] for mark in earlier):
@@ -330,6 +333,12 @@ class _Marker:
             and not self._gives(self.lines, other, self.meant, [finely])
             for other in others
         )
+
+
+def _is_probability(line: Line) -> bool:
+    """A density, and so a product that has one, may be above 1. Neither is ever an exact fraction."""
+    is_exact = isinstance(line.value, Fraction)
+    return line.step in ("prior", "posterior") or (line.step in ("factor", "product") and is_exact)
 
 
 def _are_near(a: float, b: float, is_share: bool) -> bool:

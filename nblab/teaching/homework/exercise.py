@@ -351,5 +351,11 @@ def shown(exercise: Exercise, text: str) -> str:
     return reduce(_joined, [LABELS[word] for word in words])
 
 
+def shown_value(exercise: Exercise, value: str) -> str:
+    """The same for a feature's value. The yes and no of a given event are our words too."""
+    ours = {YES: message("yes"), NO: message("no")}
+    return ours[value] if exercise.facts and value in ours else shown(exercise, value)
+
+
 def _joined(words: str, word: str) -> str:
     return message("{words} {word}", words=words, word=word)

@@ -12,7 +12,7 @@ import regex
 from nbcore import InputError
 from nbcore.coded.tokens import split
 from nbcore.messages import message, quoted
-from nblab.teaching.homework.exercise import DEVIATION, MEAN, NO, PRIOR, TOTAL, VARIANCE, Exercise, shown
+from nblab.teaching.homework.exercise import DEVIATION, MEAN, NO, PRIOR, TOTAL, VARIANCE, Exercise, shown, shown_value
 from nblab.teaching.homework.lines import POWERS, Line, Ratio, Slip, density
 from nblab.teaching.homework.typed import parse_number
 
@@ -146,7 +146,7 @@ class Factors:
         return [self._share(self._id("factor"), self._level_title(), self.asked)]
 
     def _level_title(self) -> str:
-        return message("p({column} = {value} | {label})", value=shown(self.exercise, self.asked), **self.names)
+        return message("p({column} = {value} | {label})", value=shown_value(self.exercise, self.asked), **self.names)
 
     def _counts(self) -> list[Line]:
         lines = []

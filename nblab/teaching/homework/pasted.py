@@ -23,12 +23,15 @@ from nblab.teaching.homework.exercise import MAX_EXERCISE_ROWS, check_size
 from nblab.teaching.homework.typed import parse_number
 
 MAX_QUESTION_LENGTH = 100_000  # characters
+MAX_TASK_LINES = 6
 MARKDOWN_RULE = re.compile(r"[\s|:+]*---[\s|:+-]*")
 WORDS = re.compile(r"(?i)(key)?words?|terms?|tokens?|documents?|单?词语?|词汇|关键词|句子")
 ANY_SEPARATOR = re.compile(r"[\s,，;|]+")
 SPACED_CELL = re.compile(r'"[^"]*"|\S+')
 QUERY_MARKS = ("?", "？")
 SCALE = re.compile(r"(?<=\d) ?([KkM万亿])(?![a-zA-Z])")
+# Four words or five Chinese characters, and a full stop; or a question mark that is not a cell of its own.
+PROSE = re.compile(r"(?=(.*\s){3}|([^一-鿿]*[一-鿿]){5}).*[\w)）”>][.。．?？]")
 
 NUMBERING = r"(?:(?:[Dd](?:oc)? ?\d+[.:：)]?|\d+[.:：)、])\s*)?"
 LABEL = r"(?P<label>[^\s:：,，;|()（）]{1,20}(?: [^\s:：,，;|()（）]{1,12})?)"
@@ -81,6 +84,29 @@ def lines_of(text: str) -> list[str]:
     if len(lines) > 2 * MAX_EXERCISE_ROWS:
         check_size(len(lines), 1)
     return lines
+
+
+def split_off_task(text: str) -> tuple[str, list[str]]:
+    r"""The text without the sentences under its rows that say what to do, and those sentences.
+
+    >>> split_off_task("sky,play\nsun,yes\nrain,no\nWill they play in the rain?")
+    ('sky,play\nsun,yes\nrain,no', ['Will they play in the rain?'])
+    """
+    lines = [line.strip() for line in lines_of(text)]
+    for end in range(max(3, len(lines) - MAX_TASK_LINES), len(lines)):
+        if all(PROSE.fullmatch(line) and not _may_be_row(line, lines[:end]) for line in lines[end:]):
+            return "\n".join(lines_of(text)[:end]), lines[end:]
+    return text, []
+
+
+def _may_be_row(line: str, rows: Sequence[str]) -> bool:
+    """Whether it has the form of the last row, or one of its first two cells is also in that column further up."""
+    if sentences := sentences_of("\n".join(rows)):
+        has_form = any(pattern.fullmatch(line) and pattern.fullmatch(rows[-1]) for pattern in SENTENCES)
+        return has_form or line.split()[0] in sentences.typed["class"]
+    separator = _separator(rows[-2:]).strip(" ") or None
+    cells, *above = ([cell.strip() for cell in each.split(separator)] for each in (line, *rows))
+    return len(cells) == len(above[-1]) or any(a == b for row in above for a, b in zip(cells[:2], row, strict=False))
 
 
 @lru_cache(maxsize=32)

@@ -30,6 +30,7 @@ from nblab.teaching.homework.pasted import (
     plain_number,
     read_pasted,
     sentences_of,
+    split_off_task,
     turned_upright,
     with_names_joined,
 )
@@ -92,9 +93,17 @@ def understand(choices: Mapping[str, Any]) -> Understood:
     ('rows', 'class', {'No.': 'ignore', 'sky': 'category'})
     """
     text, form = choices.get("table") or "", choices.get("form")
-    asked = _asked(choices)
     if form in (None, "counts", "probabilities") and (given := from_lines(text)):
         return _from_facts(given, choices)
+    text, task = split_off_task(text)
+    read = _from_table_or_sentences({**choices, "table": text})
+    if task:
+        read.notes.append(message("Not read: {lines}.", lines=listed(map(quoted, task))))
+    return read
+
+
+def _from_table_or_sentences(choices: Mapping[str, Any]) -> Understood:
+    text, form = choices["table"], choices.get("form")
     if form in (None, "sentences") and (sentences := sentences_of(text, insist=form == "sentences")):
         return _from_rows(sentences, {**choices, "class_column": "class"}, "sentences")
     if form == "sentences":
@@ -102,7 +111,7 @@ def understand(choices: Mapping[str, Any]) -> Understood:
     if form != "rows" and (form or not turned_upright(text)):
         table = read_pasted(text, keep_totals=True)
         if form or (choices.get("class_column") not in list(table.typed)[1:] and is_summary(table)):
-            return _from_facts(from_table(table, choices.get("classes_in"), asked), choices)
+            return _from_facts(from_table(table, choices.get("classes_in"), _asked(choices)), choices)
     return _from_rows(read_pasted(text), choices, "rows")
 
 

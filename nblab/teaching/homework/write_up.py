@@ -8,7 +8,7 @@ from nblab.documents import Blocks, Heading, Sentence, Table, b, say
 from nblab.formats import listing, number
 from nblab.language import _, translate
 from nblab.state.links.params import KIND_NAMES
-from nblab.teaching.homework.exercise import DEVIATION, MEAN, PRIOR, TOTAL, VARIANCE, Exercise, shown
+from nblab.teaching.homework.exercise import DEVIATION, MEAN, PRIOR, TOTAL, VARIANCE, Exercise, shown, shown_value
 from nblab.teaching.homework.lines import Line, Number, Ratio
 from nblab.teaching.homework.working import Working
 
@@ -26,7 +26,9 @@ def question(exercise: Exercise) -> Blocks:
 def task(exercise: Exercise) -> Sentence:
     """What is asked. Where the table has no rows to put the query under, it is said here."""
     target = b(_target(exercise))
-    cells = [f"{name} = {cell}" for name, cell in zip(exercise.columns, exercise.query, strict=True) if cell]
+    cells = [
+        _has_value(exercise, name, cell) for name, cell in zip(exercise.columns, exercise.query, strict=True) if cell
+    ]
     return say(
         _("Use naive Bayes to find the probability of each value of {target} for the query.", target=target),
         exercise.facts and cells and _("The query is {cells}.", cells=listing(map(b, cells), len(cells))),
@@ -70,7 +72,11 @@ def _entry_name(exercise: Exercise, column: str, value: str) -> str:
     if kind == "number":
         moments = {MEAN: _("mean"), VARIANCE: _("variance"), DEVIATION: _("standard deviation")}
         return f"{column}: {moments[value]}"
-    return value if kind == "counts" else f"{column} = {value}"
+    return value if kind == "counts" else _has_value(exercise, column, value)
+
+
+def _has_value(exercise: Exercise, column: str, value: str) -> str:
+    return f"{column} = {translate(shown_value(exercise, value))}"
 
 
 def rule_sentence(exercise: Exercise) -> Sentence:

@@ -124,10 +124,15 @@ def _feedback(exercise: Exercise, marking: Marking) -> Sentence:
 
 def _diagnosis(exercise: Exercise, mark: Mark) -> list[str | None]:
     line = mark.line
-    return [_("The first wrong line is {line}.", line=b(line.title)), *_causes(mark), _advice(exercise, line)]
+    said = [_("The first wrong line is {line}.", line=b(line.title)), *_causes(mark), _advice(exercise, line)]
+    if line.ratio and line.ratio.bottom_added and line.step in ("prior", "factor"):
+        said.append(_("The rule’s smoothing is added to the top and to the bottom."))
+    return said
 
 
 def _causes(mark: Mark) -> list[str | None]:
+    if mark.is_above_one:
+        return [_("A probability cannot be above 1. If you mean per cent, add the sign %.")]
     if mark.needs_digits:
         return [
             _("So few digits could fit a usual mistake by chance; give more, or more of your lines, to find the cause.")

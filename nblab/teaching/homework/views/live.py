@@ -80,6 +80,7 @@ def in_live_model(sources: DataSources, exercise: Exercise, choices: Choices) ->
         "target": name(exercise.target),
         "class_bins": 0,
         "keep_guesses": True,
+        "known": list(link["families"]),  # an exercise's columns are given, so none is suspected of leaking the class
         "query": {column: values[-1] for column, values in cells.items() if values[-1] != ""},
         "class_alpha": float(rule.class_alpha),
         "prior": _prior(exercise),

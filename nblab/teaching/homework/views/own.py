@@ -13,7 +13,7 @@ from nblab.state.links.choices import Change, Changes, Choices
 from nblab.state.links.params import CLASS_PLACES, COLUMN_KINDS, CUT_NAMES, ENTRY_NAMES, FORM_NAMES, KIND_NAMES, PARAMS
 from nblab.state.study import Study
 from nblab.teaching.homework import RULE_NAMES, RULES, Exercise, Rule, solve
-from nblab.teaching.homework.exercise import TEXT_KINDS
+from nblab.teaching.homework.exercise import TEXT_KINDS, shown_value
 from nblab.teaching.homework.factors import factors_of
 from nblab.teaching.homework.pasted import joined_table
 from nblab.teaching.homework.printed import EDITION, Understood, understand
@@ -81,7 +81,9 @@ def _on_screen(blocks: Any) -> Tool:
 
 def _question_box(study: Study) -> Blocks:
     yield say(_("Paste the question as it is printed: rows, counts, probabilities or labelled sentences."))
-    example = "sky, wind, swim\nsun, calm, yes\ncloud, gale, no\n\nP(spam) = 0.3\nP(free | spam) = 0.6\n\n- a dull plot"
+    example = _(
+        "sky, wind, swim\nsun, calm, yes\ncloud, gale, no\n\nP(spam) = 0.3\nP(free | spam) = 0.6\n\n- a dull plot"
+    )
     yield text_box(study, "table", lines=10, placeholder=example, store=_new_text, width="stretch")
     yield Button(_("Read it"), {}, kind="primary")  # the click takes the focus, which sends what was typed
 
@@ -131,7 +133,7 @@ def _settings(study: Study, read: Understood, exercise: Exercise | None) -> Bloc
 
 
 def _smoothing(study: Study, read: Understood) -> Blocks:
-    yield controls.select("rule", study["rule"], RULE_NAMES, store=practice_setting("rule"), width=160)
+    yield controls.select("rule", study["rule"], RULE_NAMES, store=practice_setting("rule"), width=215)
     if study["rule"] == "m-estimate":
         yield controls.number(study, "add", label="m", help=_("The equivalent sample size."), width=110)
         yield text_box(study, "p", width=80)
@@ -173,7 +175,8 @@ def _column(read: Understood, exercise: Exercise | None, name: str) -> Blocks:
     store = partial(_with_query, read.query, name)
     if kind == "category":
         known = exercise.levels(name) if exercise and read.facts else read.cells.get(name, [])
-        levels = {level: level for level in known if level} | {"": _("(left out)")}
+        levels = {level: shown_value(exercise, level) if exercise else level for level in known if level}
+        levels[""] = _("(left out)")
         yield Select(label=label, value=asked, options=levels, store=store, typed=True)
     else:
         yield TextBox(label=label, value=asked, store=store, placeholder=_("(left out)"))

@@ -265,3 +265,26 @@ def test_examples_across_the_page_are_turned_with_a_click():
     printed = "\t1\t2\t3\t4\t5\nsize\tS\tS\tM\tS\tM\nY\t1\t1\t1\t-1\t-1"
     exercise = exercise_of(answered(printed, "Each column is an example"), {"size": "S"}, **PLAIN)
     assert solve(exercise).posterior["1"] == F(2, 3)
+
+
+@pytest.mark.parametrize(
+    "task",
+    ["Is a small one with fur a cat?", "Use the rule of Laplace.\nClassify x = (s, y).", "试判断 x=（s，y）的类别。"],
+)
+@pytest.mark.parametrize("table", [PETS, PETS.replace(",", " "), PETS.replace(",", "\t"), REVIEWS])
+def test_sentences_under_the_rows_are_no_rows(table, task):
+    read = understand({"table": f"{table}\n{task}"})
+    assert (read.cells, read.doubts) == (understand({"table": table}).cells, [])
+    assert task.splitlines()[-1] in read.notes[-1]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "class,text\nham,at noon\nspam,win now\nwork,Send me the report today.",
+        "class,text\nham,at noon\nspam,win now\nspam,Come on, you have won a prize.",
+        "ham: at noon\nspam: win now\nham: see you\nwork: Send me the report today.",
+    ],
+)
+def test_last_row_may_end_in_a_sentence(table):
+    assert understand({"table": table}).cells["text"][-1].endswith(("today.", "prize."))

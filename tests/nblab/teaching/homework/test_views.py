@@ -198,3 +198,21 @@ def test_the_key_is_found_in_a_zip(name):
     receive = next(tool.arguments["receive"] for tool in tools if "receive" in tool.arguments)
     lecturer.change(partial(receive, lecturer.sources, Item("file", archive.getvalue(), "key.zip")))
     assert "for 2 students" in lecturer.document.to_markdown()
+
+
+def test_per_cent_without_its_sign_gets_a_hint():
+    assert "add the sign %" in words(screen(**OWN, working={"posterior/1": "60"}))
+    assert "Every line that you gave is right" in words(screen(**OWN, working={"posterior/1": "60%"}))
+
+
+def test_density_may_be_above_one():
+    link = {"table": "x,k\n1.1,a\n1.2,a\n2.1,b\n2.3,b", "ask": {"x": "1.15"}, "guesses": 2}
+    said = words(screen(**link, working={"factor/0/0": "31.4"}))
+    assert "first wrong line" in said
+    assert "above 1" not in said
+
+
+@pytest.mark.parametrize("rule", ["none", "laplace"])
+def test_advice_on_counting_mentions_the_smoothing(rule):
+    said = words(screen(**OWN | {"rule": rule}, working={"factor/0/0": "1/17"}))
+    assert ("smoothing is added to the top" in said) == (rule == "laplace")
