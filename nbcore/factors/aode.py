@@ -129,7 +129,9 @@ class Aode(Joined):
         left_out = [line for line in lines if line.left_out]
         if not used:
             return left_out
-        name = message("{n:,} SPODE, over the prior", "the mean of {n:,} SPODEs, over the prior", n=len(used))
+        name = message(
+            "AODE’s {n:,} model, over the prior", "the mean of AODE’s {n:,} models, over the prior", n=len(used)
+        )
         return [Contribution(used[0].column, name, self._log_likelihood(row)[:, 0]), *left_out]
 
     def parameters(self) -> int:

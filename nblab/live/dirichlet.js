@@ -35,7 +35,7 @@ FIGURES.dirichlet = (figure) => {
   const panel = (name, title, ...parts) => h(`div.panel.${name}`, {}, h("b", {}, title), parts);
   return [
     topBar(figure),
-    h("p.told", { role: "status" }, beliefSentence(figure, step)),
+    h("p.told", { role: "status" }, paragraph(words, sum(beliefAt(model, step).u) > 0 && words.is_a_prior, beliefSentence(figure, step))),
     h(
       "div.learning",
       { style: inColour(model, model.belief.k) },
@@ -193,7 +193,7 @@ function beliefKey({ model, words }, step) {
     entry("i.marker.mean", fill(words.key_mean, { p: bold(isTriangle ? shares(uHat) : number(mean, 3)) })),
     sum(counts) > 0 && entry("i.marker.raw", fill(words.key_raw, { p: raw })),
     !isTriangle && u.length > 1 && Math.min(...u) > 0 && entry("i.sample.before", words.key_prior),
-    h("li.hint", {}, hasDensity ? (isTriangle ? words.about_triangle : words.about_curve) : uHat.length > 1 ? words.no_curve : words.single_value),
+    h("li.hint", {}, hasDensity ? (isTriangle ? words.about_triangle : paragraph(words, words.about_curve, words.about_beta)) : uHat.length > 1 ? words.no_curve : words.single_value),
   );
 }
 

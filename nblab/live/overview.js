@@ -27,7 +27,7 @@ FIGURES.model.opening = ({ model, pair }) => {
   const { steps } = logOdds(model, ...pair);
   const size = (line) => Math.abs(steps[model.lines.indexOf(line)]) || 0;
   const [line] = model.lines.filter((other) => other.kind !== "sum" && size(other)).sort((a, b) => size(b) - size(a) || 0);
-  if (!line) return null;
+  if (!line) return { part: "sum" };
   const k = pair[steps[model.lines.indexOf(line)] > 0 ? 1 : 0];
   return line.levels ? { part: "count", line: line.id, k, level: levelInView(line) } : { part: "density", line: line.id, k };
 };

@@ -56,3 +56,9 @@ def test_switching_the_data_cancels_a_long_run(screen):
     tab.page.goto(f"{tab.server}/compare?data=digits&folds=0")
     tab.page.get_by_role("progressbar").first.wait_for()
     tab.choose_data("tennis").shows("14 rows")
+
+
+def test_a_phone_has_two_rows_of_pages_and_the_whole_formula(screen):
+    main = screen(width=390).open("weights", data="penguins").main
+    assert main.locator(".st-key-bar").bounding_box()["height"] < 100
+    assert main.locator(".katex-display").first.evaluate("box => box.scrollWidth <= box.clientWidth + 2")

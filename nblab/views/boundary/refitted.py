@@ -177,6 +177,9 @@ def remarks(study: Study, drawn: int) -> list[Any]:
             models=listing(undefined),
         ),
         not plane.discrete and drawn < study.data.labelled and _("Only a random sample of the rows is drawn."),
+        plane.x.family == plane.y.family == "gaussian"
+        and not study["shared"]
+        and _("Naive Bayes can bend its line, since each class has its own variances. Share them, and it is straight."),
         plane.x.family == plane.y.family == "multinomial"
         and _("With only these two counts, the model can just compare one with the other."),
         study.models.naive_counts.settings_.tfidf

@@ -47,7 +47,7 @@ def studio(study: Study) -> Blocks:
         yield _points_alone(study)
         return
     is_own = (figure.model["painting"] or {}).get("is_own")
-    yield Row([*([] if is_own else axis_pickers(study)), *model_options(study)])
+    yield Row([*([] if is_own else axis_pickers(study)), *model_options(study)], "plane-options")
     yield figure
     yield aside(*remarks(study, len(figure.model["rows"]["classes"])))
 

@@ -165,6 +165,7 @@ def _words() -> dict[str, str]:
         "rows_fed": _("Rows counted"),
         "rows_seen": _("rows: {seen} of {all}"),
         "no_rows": _("No row counts here, so there is only the prior."),
+        "is_a_prior": _("Smoothing is a Dirichlet prior, which acts as imaginary counts."),
         "counting_says": _("Counting alone gives {count} of {total}, which is {raw}."),
         "smoothing_says": _("With the imaginary ones, {probability} = {ratio} = {p}."),
         "nothing_added": _("Nothing imaginary is added, so the model takes that as it is."),
@@ -178,6 +179,7 @@ def _words() -> dict[str, str]:
         "about_curve": _(
             "The curve is high where the probability is likely to lie. Its mean is the smoothed estimate."
         ),
+        "about_beta": _("A Beta is a Dirichlet with two values."),
         "about_triangle": _(
             "A point stands for three probabilities: the nearer a corner, the likelier that value. "
             "The colour is strong where they are likely to lie."

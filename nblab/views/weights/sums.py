@@ -36,6 +36,7 @@ def formulas(study: Study) -> Blocks:
     yield say(
         _("Logs turn the product into a sum, so each class k scores a row x with weights w and a bias b."),
         _("For a feature i such as {feature}, {symbols}.", feature=b(column), symbols=symbols) if symbols else "",
+        weights.has("square") and _("With unshared variances x includes squares, so the score is really quadratic."),
         weights.kind is WEIGHTED and _("Its w and b are then multiplied by its fitted weight."),
         weights.model.settings_.normalise_weights and _("Complement weights are then divided by their sum."),
         formula=rf"\begin{{gathered}} \textstyle {score} \\ \textstyle {of_feature} \end{{gathered}}",

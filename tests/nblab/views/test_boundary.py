@@ -146,3 +146,8 @@ def test_infinite_log_odds_are_drawn_at_the_edge():
 def test_each_kind_of_table_is_drawn(data, classifier):
     for view in ("lines", "odds"):
         assert show("boundary", data, view=view, classifier=classifier, alpha=0).find(Figure)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_bent_line_is_explained(shared):
+    assert ("can bend" in words(show("boundary", "iris", shared=shared))) != shared

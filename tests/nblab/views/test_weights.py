@@ -147,3 +147,8 @@ def test_every_view_of_each_kind_of_table_has_a_picture_or_a_table(name, alpha):
         document = show("weights", name, view=view, alpha=alpha)
         assert document.tables, words(document)
         assert "lose digits" not in words(document)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_unshared_variances_are_called_quadratic(shared):
+    assert ("quadratic" in words(show("weights", "penguins", shared=shared))) != shared
