@@ -1,6 +1,8 @@
 """Numbers, lists and formulas within text. Zero, infinity and "undefined" are written as such."""
 
+import os
 import re
+import shlex
 from collections.abc import Callable, Iterable
 from math import exp, floor, isinf, isnan, log
 from typing import Any
@@ -73,6 +75,18 @@ def cell(value: Any) -> str:
     if isinstance(value, float):
         return number(value, 6)
     return "" if value is None else str(translate(value))
+
+
+def shell_words(*words: str) -> str:
+    """The words as they are typed into this computer's shell, which on Windows is cmd.exe."""
+    return " ".join(map(_quoted_for_cmd if os.name == "nt" else shlex.quote, words))
+
+
+def _quoted_for_cmd(word: str) -> str:
+    """An inner quote is doubled. After a backslash it would end the quoting for cmd.exe, which then obeys & and >."""
+    if re.fullmatch(r"[\w./:=-]+", word):
+        return word
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'
 
 
 def latex(x: float, digits: int = 4) -> str:

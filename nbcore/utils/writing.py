@@ -32,7 +32,10 @@ def whole_files() -> Iterator[Callable[[str | Path], AbstractContextManager[Bina
     try:
         yield partial(_draft, drafts)
         for draft, final in drafts.items():
-            draft.replace(final)
+            try:
+                draft.replace(final)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(final)) from error
     finally:
         for draft in drafts:
             with suppress(OSError):
@@ -50,6 +53,8 @@ def _draft(drafts: dict[Path, Path], path: str | Path) -> Iterator[BinaryIO]:
     draft = final.with_name(f".{secrets.token_hex(6)}.part")
     drafts[draft] = final
     try:
+        if os.name == "nt" and final.exists():  # one that is open in Excel cannot be replaced, so refuse it early
+            final.open("ab").close()
         with draft.open("xb") as stream:
             if final.exists():
                 shutil.copymode(final, draft)

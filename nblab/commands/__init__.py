@@ -5,7 +5,9 @@ and `run(options)` does the work, raising InputError on bad input.
 """
 
 import argparse
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from types import ModuleType
 
 from nbcore.errors import InputError
@@ -56,4 +58,6 @@ def run_command(name: str, arguments: Sequence[str]) -> None:
     except OSError as error:
         if error.filename is None:
             raise InputError(f"{error}.") from error
-        raise InputError(f"Cannot use {error.filename}: {error.strerror}.") from error
+        may_be_open = os.name == "nt" and isinstance(error, PermissionError) and Path(error.filename).is_file()
+        advice = " If another program has it open, close it there." if may_be_open else ""
+        raise InputError(f"Cannot use {error.filename}: {error.strerror}.{advice}") from error

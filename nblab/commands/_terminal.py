@@ -3,7 +3,6 @@
 import argparse
 import ast
 import json
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -19,6 +18,7 @@ from nbcore.messages import Message
 from nbcore.tables import OPTIONS
 from nbcore.utils.progress import Progress
 from nbcore.utils.writing import whole_files
+from nblab.formats import shell_words
 
 QUIET_SECONDS = 1  # shorter work shows no progress
 BATCH_BYTES = 2**24
@@ -121,7 +121,7 @@ def reading(file: Path) -> Iterator[None]:
         if error.option not in OPTIONS:
             raise
         choices = [r"\t" if choice == "\t" else str(choice) for choice in (OPTIONS[error.option][2] or [])[:3]]
-        examples = f", such as {' or '.join(map(shlex.quote, choices))}" if choices else ""
+        examples = f", such as {' or '.join(map(shell_words, choices))}" if choices else ""
         hint = f"The flag for that is --read {error.option}=VALUE{examples}."
         raise InputError(f"{error} {hint}", error.option) from error
 

@@ -1,9 +1,6 @@
 """Fit a model on every row of files of any size, and save it for `nblab score`, for the app or for `load_model`."""
 
 import argparse
-import os
-import shlex
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -33,6 +30,7 @@ from nblab.commands._terminal import (
     row_counter,
     tell,
 )
+from nblab.formats import shell_words
 from nblab.state.links.choices import from_link, parse_link
 from nblab.state.links.params import PARAMS, UPLOAD
 from nblab.state.links.parsers import encode
@@ -293,4 +291,4 @@ def _flags(study: Study, remedy: Remedy) -> str:
         everywhere = (study["read"] or {}).get("missing")
         kept = dict.fromkeys(study.source.frame, everywhere) if isinstance(everywhere, list) else {}
         words += ["--read", f"missing={encode(_joined(kept, remedy.missing))}"]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return shell_words(*words)

@@ -1,7 +1,6 @@
 """Predictions for the rows of a second file."""
 
 import json
-import shlex
 from collections.abc import Iterator
 from functools import partial
 
@@ -31,7 +30,7 @@ from nblab.documents import (
     say,
 )
 from nblab.documents.controls import file_name
-from nblab.formats import listing, number, percent
+from nblab.formats import listing, number, percent, shell_words
 from nblab.language import _
 from nblab.state.links.choices import Choices
 from nblab.state.links.params import UPLOAD
@@ -242,7 +241,7 @@ def _command(second: SecondFile) -> Blocks:
         for word in ("--read", f"{name}={json.dumps(value, ensure_ascii=False)}")
     ]
     files = [f"./{item.name}" for item in (second.model_item, second.item)]
-    yield Code(shlex.join(["nblab", "score", *files, "-o", "scored.csv", *flags]), "bash")
+    yield Code(shell_words("nblab", "score", *files, "-o", "scored.csv", *flags), "bash")
     yield aside(
         _("To learn from these rows too, give nblab fit the old and the new files, and this model after --like.")
     )

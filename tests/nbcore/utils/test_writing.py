@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from nbcore.utils.writing import whole_file
@@ -12,6 +14,7 @@ def test_failed_write_leaves_the_earlier_file_and_nothing_else(tmp_path):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.txt", "earlier")]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions, and its links need a privilege")
 def test_replaced_file_stays_private_and_stays_linked(tmp_path):
     path, link = tmp_path / "own.txt", tmp_path / "link.txt"
     path.touch(0o600)

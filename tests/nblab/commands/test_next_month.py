@@ -52,7 +52,7 @@ def assert_is(path, expected, X):
 
 def test_the_file_keeps_its_cross_validated_scores(both):
     nblab(f"fit both.csv {NO_LEAK} -o m.json")
-    saved = json.loads(Path("m.json").read_text())
+    saved = json.loads(Path("m.json").read_text("utf-8"))
     assert saved["version"] == 2
     expected = cross_validate(NaiveBayes(families={"leak": "ignore"}), *both).confusion()
     assert saved["validation"]["confusion"] == expected.tolist()

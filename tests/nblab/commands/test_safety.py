@@ -1,9 +1,9 @@
 """What every command promises: inputs stay, results are whole, and a way to stop or to answer is there."""
 
 import errno
+import json
 import os
 import re
-import shlex
 import signal
 import subprocess
 import sys
@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 from nbcore import load_model
+from nblab.formats import shell_words
 from nblab.web.launcher import main
 
 TABLE = "色泽,好瓜\n青绿,是\n乌黑,否\n青绿,是\n"
@@ -82,6 +83,14 @@ def test_homework_on_a_full_disk_changes_nothing(output, monkeypatch):
     assert contents() == before
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows will not replace an open file")
+def test_output_that_is_open_elsewhere_is_named():
+    before = contents()
+    with Path("m.json").open("rb"), pytest.raises(SystemExit, match=r"m\.json: .* close it"):
+        main(["fit", "t.md", "-o", "m.json", "--set", "alpha=2"])
+    assert contents() == before
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -118,7 +127,16 @@ def doubtful_tables():
     return {"counts": counts.assign(label=y), "clinic": clinic.assign(label=y)}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="splits as a POSIX shell does")
+def split_by_the_shell(line):
+    program = "import json, sys; print(json.dumps(sys.argv[1:]))"
+    return json.loads(subprocess.check_output(f'"{sys.executable}" -c "{program}" {line}', shell=True))
+
+
+def test_printed_words_pass_through_the_shell():
+    words = ["./西瓜 (1).csv", 'families={"R&D":"binned","age>30":"ignore"}', ";", r"\t", r'"a\"b"', "c:\\", "", "it's"]
+    assert split_by_the_shell(shell_words(*words)) == words
+
+
 @pytest.mark.parametrize("answer", ["Yes", "No"])
 @pytest.mark.parametrize(("name", "questions"), [("counts", 1), ("clinic", 3)])
 def test_fit_takes_the_answers_that_it_offers(name, questions, answer, capsys):
@@ -127,7 +145,7 @@ def test_fit_takes_the_answers_that_it_offers(name, questions, answer, capsys):
     main(["fit", "d.csv", "-o", "m.json"])
     flags = re.findall(rf"(?m)^  {answer}.*?: (--.*)$", capsys.readouterr().err)
     assert len(flags) == questions
-    main(["fit", "d.csv", "-o", "m.json", *shlex.split(" ".join(flags))])
+    main(["fit", "d.csv", "-o", "m.json", *split_by_the_shell(" ".join(flags))])
     assert "?" not in capsys.readouterr().err
     model = load_model("m.json")
     if (name, answer) == ("counts", "Yes"):
