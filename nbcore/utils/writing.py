@@ -73,4 +73,6 @@ def user_path(path: str | Path) -> Path:
     >>> user_path("~$locked.xlsx").name
     '~$locked.xlsx'
     """
+    if os.name == "nt" and Path(path).parts[:1] != ("~",):  # there Python takes any name for a user's
+        return Path(path)
     return Path(os.path.expanduser(Path(path)))  # noqa: PTH111  (Path's own method raises an error there)
