@@ -24,6 +24,7 @@ from nblab.documents import (
     Menu,
     Row,
     TextBox,
+    Tool,
     aside,
     b,
     csv_download,
@@ -100,7 +101,7 @@ def _downloads(page: Page, study: Study, title: str) -> Blocks:
 
 
 def figures(shown: Sequence[Block]) -> Blocks:
-    stills = (on_paper([block]) if isinstance(block, Live) else [block] for block in on_screen(shown))
+    stills = (on_paper([block]) if isinstance(block, Live | Tool) else [block] for block in on_screen(shown))
     found = [block for block in chain.from_iterable(stills) if isinstance(block, Figure)]
     boxed = [figure for figure in found if lacks_font([figure.title, figure.spec(), figure.columns()])]
     for figure in found:

@@ -101,8 +101,8 @@ def lead(
     address = study.choices.pick("network", addresses or [lectern.address])
     end = Menu(_("End the class"), partial(_really_end, lectern, room))
 
-    def live(view: Callable[[], Blocks]) -> Tool:
-        return Tool("poll", {"room": room, "slide": slide, "view": view})
+    def live(view: Callable[[], Blocks], in_files: bool = False) -> Tool:
+        return Tool("poll", {"room": room, "slide": slide, "view": view}, instead=list(view()) if in_files else ())
 
     if cause := room.records.why_unsaved:
         yield note(_("The answers are not on the server's disk, and last only until it stops."), cause, role="warning")
@@ -119,7 +119,7 @@ def lead(
     show_code = Button(_("QR code"), {"stage": "join"}, "tertiary", icon="qr_code")
     yield Row([live(tally), way_in, show_code, _download(room, "tertiary"), end], "class-strip")
     if question.takes_answers and (revealed or study["stage"] == "spread"):
-        yield live(lambda: spread(room.answers(key), question, revealed))
+        yield live(lambda: spread(room.answers(key), question, revealed), in_files=True)
 
 
 def _really_end(lectern: Lectern, room: Room) -> Blocks:

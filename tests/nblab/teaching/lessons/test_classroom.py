@@ -11,6 +11,7 @@ from visitors import Visitor
 from nbcore import InputError
 from nblab.documents import Code, Download, Figure, Menu, Tool
 from nblab.documents.document import Document
+from nblab.export_menu import figures
 from nblab.language import use_language
 from nblab.state.rooms import Lectern, Rooms
 from nblab.state.storage.lessons import load_lessons
@@ -57,6 +58,14 @@ def test_the_projector_counts_then_spreads_then_reveals():
     assert projected(lecturer.click("Reveal")).find(Figure)[0].columns()["truth"]["_text"] == ["Answer: 0.8076"]
     assert phone_state(room, "2")["status"] == "You guessed <b>0.7</b>; the answer is <b>0.8076</b>."
     assert "box" not in phone_state(room, "2")
+
+
+def test_the_chart_of_the_guesses_is_among_the_pages_figures_once_it_is_shown():
+    lecturer, room = started("counts", 3)
+    answer(room, "first", "0.5")
+    assert "The class's answers" not in words(Document("", list(figures(lecturer.document.blocks))))
+    lecturer.click("Show answers")
+    assert "The class's answers" in words(Document("", list(figures(lecturer.document.blocks))))
 
 
 def test_the_answers_to_every_question_so_far_can_be_downloaded():
