@@ -30,11 +30,17 @@ def _shapes(chart: alt.Chart, x: Any, palette: Palette, legend: bool = False, **
 
 
 def amounts(
-    look: Look, palette: Palette, axis: str | None, grouped: bool = True, top: float | None = None, legend: bool = False
+    look: Look,
+    palette: Palette,
+    axis: str | None,
+    grouped: bool = True,
+    top: float | None = None,
+    legend: bool = False,
+    whole: bool = False,
 ) -> Any:
     """rows: _label, _series, _value, _text. The class's shape stands at each bar's foot, so a zero shows too."""
     base, trim = _grouped(look, palette, grouped)
-    x = measure(alt.X, "_value", axis, domain=[0, top] if top else alt.Undefined)
+    x = measure(alt.X, "_value", axis, WHOLE if whole else None, domain=[0, top] if top else alt.Undefined)
     return alt.layer(
         base.mark_bar(opacity=0.75).encode(x=x, color=palette.colour(legend)),
         _shapes(trim, alt.XDatum(0), palette, legend, size=look.size(60)),

@@ -22,6 +22,7 @@ from nblab.documents import (
     Figure,
     Group,
     Menu,
+    Table,
     Tool,
     aside,
     csv_download,
@@ -42,6 +43,7 @@ from nblab.teaching.homework.marks import ClassMarks, mark_class, read_answers
 RECORD = "marking"  # the kind of record in a visitor's store
 MAX_FILE_MEGABYTES = 10
 BAR_HEIGHT = 36
+MAX_WRAPPED_STUDENTS = 200  # a longer list scrolls in a grid, which cuts the feedback short
 MISTAKE_NAMES = {
     "all-rows": message("divided by all the rows"),
     "reversed": message("reversed the condition"),
@@ -147,7 +149,12 @@ def _outcome(key: bytes, answers: bytes) -> Blocks:
         yield from report(marks)
         yield csv_download(_("Download the marks"), _("marks"), marks.gradebook, kind="primary")
         names = {"student": _("student"), "id": _("student number"), "mark": _("mark"), "feedback": _("feedback")}
-        yield DataTable(_("Marks"), marks.gradebook()[list(names)].rename(columns=names), index=False)
+        shown = marks.gradebook()[list(names)].rename(columns=names)
+        if len(shown) > MAX_WRAPPED_STUDENTS:
+            yield DataTable(_("Marks"), shown, index=False)
+        else:
+            rows = [[*who, "" if pd.isna(mark) else number(mark, 6), said] for *who, mark, said in shown.to_numpy()]
+            yield Table(list(shown), rows, title=_("Marks"))
 
 
 def report(marks: ClassMarks) -> Blocks:
@@ -165,7 +172,8 @@ def report(marks: ClassMarks) -> Blocks:
             _label=keyed(names, 40), _series=_("students"), _value=counts, _text=[f"{count:,}" for count in counts]
         )
         palette = Palette((_("students"),), (ACCENT,))
-        chart = partial(bars.amounts, palette=palette, axis=_("students who made the mistake"), grouped=False)
+        axis = _("students who made the mistake")
+        chart = partial(bars.amounts, palette=palette, axis=axis, grouped=False, whole=True)
         yield Figure(_("The commonest mistakes"), chart, rows, BAR_HEIGHT * len(names) + 60)
     yield note(*marks.notes)
 
