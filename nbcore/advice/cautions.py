@@ -19,11 +19,14 @@ MIN_CLASS_ROWS = 5
 # Each sentence is true of one name or of several.
 LEFT_OUT = {
     Kind.IDENTIFIER: message(
-        "{names}: left out as an identifier, with a different value in nearly every row. Choose a family to use it."
+        "{names}: left out as an identifier, with a different value in nearly every row. Choose a family to use it.",
+        id="left-out",
     ),
-    Kind.CONSTANT: message("{names}: left out for having only one value. Add rows that differ."),
-    Kind.EMPTY: message("{names}: left out for having no values. Fill some in."),
-    Kind.DATE: message("{names}: left out as dates. To use a date, add its month or weekday as a column."),
+    Kind.CONSTANT: message("{names}: left out for having only one value. Add rows that differ.", id="left-out"),
+    Kind.EMPTY: message("{names}: left out for having no values. Fill some in.", id="left-out"),
+    Kind.DATE: message(
+        "{names}: left out as dates. To use a date, add its month or weekday as a column.", id="left-out"
+    ),
 }
 IN_USE = {
     Kind.IDENTIFIER: message(
@@ -172,6 +175,8 @@ def _summary_line(rows: Rows, name: Name) -> tuple[Any, ...]:
     elif kind in (Kind.TEXT, Kind.IDENTIFIER):
         lengths = cells.astype("str").str.len().to_numpy(dtype=float)
         span = message("{low:,.0f} to {high:,.0f} characters", low=lengths.min(), high=lengths.max())
+        if not np.ptp(lengths):
+            span = message("{n:,} character", "{n:,} characters", n=lengths[0])
         about = cells.nunique(), span, _histogram(lengths)
     else:
         coded = rows.coded(name).compact()

@@ -30,6 +30,9 @@ QUESTIONS = {
     "zero-missing": message(
         "Does 0 in {names} mean not measured? It lies far from the other values, and counts as a number."
     ),
+    "nines-missing": message(
+        "Does {mark} in {names} mean not measured? It lies far from the other values, and counts as a number."
+    ),
     "spike": message(
         "Should {names} be cut into bins? One class has almost no spread there, so its Gaussian takes rows of others."
     ),
@@ -45,6 +48,7 @@ ANSWERS: dict[str, list[tuple[Message, str | None]]] = {
     "word-counts": [(message("Yes, use a multinomial"), "multinomial"), (message("No, keep them"), None)],
     "identifier": [(message("Yes, leave out"), IGNORE), (message("No, keep"), None)],
     "zero-missing": [(message("Yes, 0 means missing"), "gaussian"), (message("No, 0 is a value"), None)],
+    "nines-missing": [(message("Yes, it means missing"), "gaussian"), (message("No, it is a value"), None)],
     "spike": [(message("Use bins"), "binned"), (message("Keep the Gaussian"), None)],
     "codes": [(message("Yes, codes"), "categorical"), (message("No, measurements"), None)],
     "tick-blank": [(message("Yes, blank is no"), "categorical"), (message("No, blank is unknown"), None)],
@@ -55,6 +59,7 @@ ANSWERS: dict[str, list[tuple[Message, str | None]]] = {
 CODE_NAME = re.compile(r"(?i)(.*[ _-])?(zip|zip ?code|post(al)? ?code|plz|code)|.*(邮编|代码|编码)")
 NUMBER_NAME = re.compile(r"(?i)(.*[ _-])?(no|nr|number)\.?|.*(nummer|号码?)")
 MAX_CODES = 9
+NINES = re.compile(r"-9+|99+")
 
 
 @dataclass(frozen=True)
@@ -117,16 +122,17 @@ def column_doubts(rows: Rows, y: LabelEncoded, asked: Settings, settled: Setting
     }
     if are_word_counts([x[np.isfinite(x)] for x in numbers.values()]):
         return [_doubt("word-counts", [name for name in guessed if is_numeric(rows.series(name))], settled)]
-    columns = defaultdict(list)
+    columns = defaultdict(list)  # by the doubt, and the number that may mark a missing value
     for name in guessed[:MAX_ASKED_COLUMNS]:
         if settled.families[name] == "gaussian" and name in numbers:
             columns[_about_numbers(name, numbers[name], y.codes[glance], len(rows))].append(name)
         elif settled.families[name] == IGNORE:
-            columns[_about_left_out(rows, name)].append(name)
+            columns[_about_left_out(rows, name), ""].append(name)
     found = []
     for id in QUESTIONS:
-        groups = [columns[id]] if len(columns[id]) > MAX_SEPARATE_QUESTIONS else [[name] for name in columns[id]]
-        found += [_doubt(id, names, settled) for names in groups]
+        for mark, alike in ((mark, names) for (about, mark), names in columns.items() if about == id):
+            groups = [alike] if len(alike) > MAX_SEPARATE_QUESTIONS else [[name] for name in alike]
+            found += [_doubt(id, names, settled, mark) for names in groups]
     return found
 
 
@@ -147,18 +153,20 @@ def left_out(model: Any) -> dict[Name, str]:
     return {name: told.get(name) or reason(name) for name in model.columns_ if name not in used}
 
 
-def _about_numbers(name: Name, x: np.ndarray, y: np.ndarray, rows: int) -> str | None:
+def _about_numbers(name: Name, x: np.ndarray, y: np.ndarray, rows: int) -> tuple[str | None, str]:
     known = (np.abs(x) < 1e100) & (y >= 0)
     x, y = x[known].astype(float), y[known]
     if not len(x):
-        return None
+        return None, ""
+    if mark := odd_nines(x):
+        return "nines-missing", mark
     if is_identifier(name, x, rows):
-        return "identifier"
+        return "identifier", ""
     if has_odd_zeros(x):
-        return "zero-missing"
+        return "zero-missing", "0"
     if swallowing_class(x, y) is not None:
-        return "spike"
-    return "codes" if are_codes(name, x) else None
+        return "spike", ""
+    return "codes" if are_codes(name, x) else None, ""
 
 
 def _about_left_out(rows: Rows, name: Name) -> str | None:
@@ -172,7 +180,7 @@ def _about_left_out(rows: Rows, name: Name) -> str | None:
     return "left-out-identifier" if worded.mean() > 0.5 else None
 
 
-def _doubt(id: str, names: Sequence[Name], settled: Settings) -> Doubt:
+def _doubt(id: str, names: Sequence[Name], settled: Settings, mark: str = "") -> Doubt:
     def remedy(answer: str, family: str | None) -> Remedy:
         if family is None:
             return Remedy(answer, families={name: settled.families[name] for name in names})
@@ -181,10 +189,10 @@ def _doubt(id: str, names: Sequence[Name], settled: Settings) -> Doubt:
             families=dict.fromkeys(names, family),
             text=[*settled.text, *names] if id == "left-out-identifier" else [],
             gap_levels=list(names) if id == "tick-blank" else [],
-            missing={name: ["0"] for name in names} if id == "zero-missing" else {},
+            missing={name: [mark] for name in names} if mark else {},
         )
 
-    question = Message(id, QUESTIONS[id].template, None, {"names": listed(map(quoted, names))})
+    question = Message(id, QUESTIONS[id].template, None, {"names": listed(map(quoted, names)), "mark": mark})
     return Doubt(id, names[0], question, tuple(remedy(*answer) for answer in ANSWERS[id]))
 
 
@@ -219,6 +227,19 @@ def has_odd_zeros(x: Floats) -> bool:
         return False
     low, middle, high = np.quantile(others, [0.05, 0.5, 0.75])
     return bool(low > 1.5 * (high - middle) and others.min() > 0.1 * middle)
+
+
+def odd_nines(x: Floats) -> str:
+    """A least or greatest value such as -999 or 99, which repeats and stands well apart from a crowd of others."""
+    for end in (x.min(), x.max()):
+        if not NINES.fullmatch(mark := f"{end:.15g}"):
+            continue
+        others = x[x != end]
+        if len(x) - len(others) < 2 or len(np.unique(others)) < 10:
+            continue
+        if end < 0 <= others.min() or np.abs(others - end).min() > np.ptp(others) / 8:
+            return mark
+    return ""
 
 
 def swallowing_class(x: Floats, y: Ints) -> int | None:

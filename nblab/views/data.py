@@ -124,7 +124,7 @@ def _first_cells(source: Source) -> pd.DataFrame:
 def _light(column: pd.Series) -> pd.Series:
     if isinstance(column.dtype, pd.SparseDtype):
         return column.sparse.to_dense()
-    if column.dtype.kind != "O":
+    if column.dtype.kind not in "OM":  # as text, dates show a time of day only if they have one
         return column
     text = column.astype("str")
     return text.mask(text.str.len() > LONGEST_CELL, text.str.slice(0, LONGEST_CELL) + "…")

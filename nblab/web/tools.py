@@ -59,7 +59,7 @@ def draw_upload(
             item = Item("file", file.getvalue(), file.name)
             address.change(partial(receive, sources, item))
 
-    is_for_tables = not about
+    is_in_sidebar = not about and not wide
     about = about or _(
         "CSV, TSV, Excel, ARFF, Orange, LIBSVM, Parquet, a zip of folders of texts, or a saved project. The server has "
         "{budget:,} MB of disk for all its visitors' tables. You can remove yours under “Save and export”.",
@@ -69,7 +69,7 @@ def draw_upload(
     st.file_uploader(
         plain(title), key=key, on_change=address.queued(take), help=plain(about), max_upload_size=max_megabytes
     )
-    if is_for_tables and address.is_remembered() and not sources.user_store.why_unsaved:
+    if is_in_sidebar and address.is_remembered() and not sources.user_store.why_unsaved:
         kept = _(
             "Kept for this browser alone, until {n:,} day after its last use.",
             "Kept for this browser alone, until {n:,} days after its last use.",

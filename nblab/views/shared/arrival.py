@@ -74,17 +74,22 @@ def about_table(study: Study) -> Sentence:
     rows, columns = study.source.frame.shape
     size = {"rows": _("{n:,} row", "{n:,} rows", n=rows), "title": b(study.source.title)}
     size["columns"] = _("{n:,} column", "{n:,} columns", n=columns)
-    try:
-        which = _("The class column is {target}.", target=b(study.target))
-    except InputError:
-        which = ""
+    target = _target(study)
+    which = target is not None and _("The class column is {target}.", target=b(target))
     return say(_("{title} has {rows} and {columns}.", **size), which)
+
+
+def _target(study: Study) -> str | None:
+    try:
+        return study.target
+    except InputError:
+        return None
 
 
 def _offered(study: Study) -> Blocks:
     new = candidate(study)
     yield say(about_table(new).text, _("It is not in use yet."))
-    yield from first_rows(new.source.table, FIRST_ROWS)
+    yield from first_rows(new.source.table, FIRST_ROWS, new.target)
     yield Row(
         [
             *_class_column(new, new.target),
@@ -132,7 +137,7 @@ def _review(study: Study) -> Blocks:
     table = study.source.table
     yield about_table(study)
     if not study["test"]:  # which may hide some of them
-        yield from first_rows(table, FIRST_ROWS)
+        yield from first_rows(table, FIRST_ROWS, _target(study))
     yield from guarded(questions(study))
     if table.notes:
         yield Fold(_("Notes on how it was read"), lambda: [note(*table.notes)])
@@ -202,15 +207,21 @@ def _with_missing(before: Any, more: Mapping[str, list[str]], columns: list[str]
     return missing | {name: [*missing.get(name, []), *spellings] for name, spellings in more.items()}
 
 
-def first_rows(table: FileTable, rows: int) -> Blocks:
-    """As text, so that a title taken for names, or a shifted row, can be seen."""
+def first_rows(table: FileTable, rows: int, target: str | None = None) -> Blocks:
+    """As text, so that a title taken for names, or a shifted row, can be seen. A wide table still shows its class."""
     if table.preview is None:
         return
-    shown = table.preview.iloc[:rows, :FIRST_COLUMNS]
-    more = ["…"] if table.preview.shape[1] > FIRST_COLUMNS else []
+    shown = table.preview.iloc[:rows]
+    places: list[int | None] = [*range(min(shown.shape[1], FIRST_COLUMNS))]
+    if len(places) < shown.shape[1]:
+        later = list(shown.columns[FIRST_COLUMNS:])
+        places = [*places[:-2], None, FIRST_COLUMNS + later.index(target)] if target in later else [*places, None]
+
+    def written(cells: Any) -> list[str]:
+        return ["…" if place is None else _short(cells[place]) for place in places]
+
     cells = shown.astype(object).where(shown.notna(), "").to_numpy()
-    head = [*(_short(name) for name in shown.columns), *more]
-    yield Table(head, [[*map(_short, row), *more] for row in cells], title=_("The first rows as read"))
+    yield Table(written(shown.columns), [written(row) for row in cells], title=_("The first rows as read"))
 
 
 def _short(cell: Any) -> str:

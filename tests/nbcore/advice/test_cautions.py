@@ -43,6 +43,7 @@ def test_picture_of_numbers_is_numpys_histogram():
         ([7, 7], 0, 1, "7", [2]),
         (list("abcdefghijklmn") * 3, 0, 14, "a, b, c, d, e and 9 more", [3] * 12),
         (["a b c d e f", "a b c d e fg", "a b c d e fh"], 0, 3, "11 to 12 characters", [1, 2]),
+        (["a b c d e f", "a b c d e g", "a b c d e h"], 0, 3, "11 characters", [3]),
         (pd.to_datetime(["2020-01-01", "2021-01-01", None]), 1, 2, "2020-01-01 to 2021-01-01", [1, *[0] * 10, 1]),
     ],
 )

@@ -11,6 +11,7 @@ COLUMNS = {
     "codes": [1, 2, 3, 2] * 10,
     "identifier": [240891 + 17389 * i for i in range(40)],
     "zero-missing": [0 if i % 5 == 0 else 90 + i * 7 % 50 for i in range(40)],
+    "nines-missing": [-999 if i % 10 == 0 else i * 7 % 50 for i in range(40)],
     "spike": [0] * 28 + [10, 20, 30, 40] + [0] * 8,
     "tick-blank": ["x", None] * 20,
     "left-out-identifier": [f"Ann Lee{i}" for i in range(40)],
@@ -27,6 +28,16 @@ def test_doubt_is_asked_as_a_note_and_either_answer_settles_it(id):
     for remedy in doubt.remedies:
         model = NaiveBayes(families=remedy.families, text=remedy.text, gap_levels=remedy.gap_levels)
         assert doubts(frame, "class", model.fit(frame[["x"]], Y)) == []
+
+
+@pytest.mark.parametrize(
+    ("others", "mark", "is_asked"),
+    [(range(120), -9, True), (range(18, 80), 99, True), (range(99), 99, False), (range(-8, 30), -9, False)],
+)
+def test_nines_are_doubted_only_where_they_stand_apart(others, mark, is_asked):
+    x = np.random.default_rng(0).permutation([*others, mark] * 4)
+    found = doubts(pd.DataFrame({"x": x, "class": np.arange(len(x)) % 2}), "class")
+    assert [doubt.remedies[0].missing for doubt in found] == [{"x": [str(mark)]}] * is_asked
 
 
 def test_word_counts_share_one_question():

@@ -105,6 +105,18 @@ def test_zeros_become_gaps_with_one_click_and_earlier_gaps_stay():
     assert visitor.change(answer.change).study.source.frame.isna().sum().tolist() == [20, 5, 0]
 
 
+def test_nines_become_missing_with_one_click_beside_the_usual_marks():
+    cells = [-999] * 5 + ["N/A"] * 3 + [*range(46)] * 2
+    visitor = Visitor().upload(pd.DataFrame({"months": cells, "class": list("ab") * 50}).to_csv(index=False))
+    assert visitor.click("Yes, it means missing").study.source.frame["months"].isna().sum() == 8
+
+
+def test_the_first_rows_of_a_wide_table_show_its_class():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 30))).add_prefix("x").assign(label=list("ab") * 10)
+    first = Visitor().upload(frame.to_csv(index=False)).document.find(Table)[0]
+    assert (first.head[-2:], first.rows[0][-2:]) == (["…", "label"], ["…", "a"])
+
+
 def test_short_texts_that_were_left_out_are_used_with_one_click():
     rows = "".join(f"{['Ann', 'Bob'][i % 2]} Lee{i},{i * 7 % 11},{'ab'[i % 2]}\n" for i in range(40))
     visitor = Visitor().upload("name,size,class\n" + rows)
