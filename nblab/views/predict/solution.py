@@ -131,7 +131,8 @@ def _footnotes(study: Study, found: Solution, classes: Sequence[int]) -> Blocks:
                 for k in vetoed
             )
         )
-    yield say(*left_out(found))
+    is_weighted = study.models.kind.weighs and any(line.weight not in (0, 1) for line in found.lines)
+    yield say(is_weighted and _("Each column's factor has been raised to the power of its weight."), *left_out(found))
     if len(classes) < len(names):
         yield aside(
             _(
