@@ -8,7 +8,7 @@ from nbcore.evaluation.comparison import SIGNIFICANT, mcnemar_test
 from nbcore.evaluation.goals import Goal
 from nbcore.evaluation.scores import Predictions
 from nbcore.messages import quoted
-from nblab.documents import Blocks, Button, Gallery, Table, aside, b, say
+from nblab.documents import Blocks, Button, Gallery, Legend, Table, aside, b, say
 from nblab.formats import capital, listing, number, percent
 from nblab.language import _
 from nblab.state.links.choices import describe
@@ -20,7 +20,7 @@ from nblab.state.study.model_kinds import LOGISTIC, MAJORITY, ModelKind
 from nblab.views.improve.history import changes_to, final_score, try_of
 from nblab.views.probabilities import ranking_figure
 from nblab.views.shared.conditionals import feature_figure
-from nblab.views.shared.goal import dominant_column, known_in_time, standing, verdict
+from nblab.views.shared.goal import dominant_column, known_in_time, rule_in_force, standing, verdicts
 from nblab.views.shared.notices import changes_to_rows, tuning
 from nblab.views.shared.scores import is_overconfident
 
@@ -86,8 +86,8 @@ def _by_accuracy(study: Study) -> Blocks:
 def _by_goal(study: Study, goal: Goal) -> Blocks:
     """Fewer mistakes need not be better, so the models are compared by the goal alone."""
     held_out, kind = study.held_out.predictions, study.models.kind
-    verdicts = [verdict(goal, held_out, kind, rival) for rival in (MAJORITY, LOGISTIC)]
-    yield say(*standing(study, goal, held_out), *verdicts, role="lead" if study["tested"] else "answer")
+    against = verdicts(goal, held_out, [(kind, MAJORITY), (kind, LOGISTIC)])
+    yield say(*standing(study, goal, held_out), *against, role="lead" if study["tested"] else "answer")
     if goal.costs:
         yield from _costs_given(study)
     elif study.classes.threshold:
@@ -161,6 +161,7 @@ def scores(study: Study) -> Blocks:
     yield aside(
         _("Accuracy is the share of rows that are right. Balanced accuracy counts each class equally, however rare."),
         _("Log loss judges the probabilities: lower is better, and being sure and wrong costs most."),
+        rule_in_force(study),
     )
 
 
@@ -195,7 +196,7 @@ def errors(study: Study) -> Blocks:
         rows.append(
             [
                 names[k],
-                number(table[k].sum(), 7),
+                number(table[k].sum()),
                 percent(result.recall.iloc[k]),
                 percent(result.precision.iloc[k]),
                 mistaken,
@@ -222,8 +223,10 @@ def the_data(study: Study) -> Blocks:
             n=len(study.features.in_table_order) - len(weightless),
             target=b(study.target),
         ),
-        _("Its classes are {classes}.", classes=listing(shares, 6)),
         *changes_to_rows(study),
+        _("Outside the test split, the classes are {classes}.", classes=listing(shares, 6))
+        if data.reserved is not None and data.reserved.any()
+        else _("The classes are {classes}.", classes=listing(shares, 6)),
         *tuning(study),
     )
     reasons = list(left_out(study.model).values())
@@ -265,6 +268,7 @@ def what_drives(study: Study) -> Blocks:
     )
     if len(features.names) > 1:
         yield ranking_figure(study, MAX_REPORT_FEATURES)
+    yield Legend(study.classes.palette, study.target)
     yield Gallery(
         feature_figure(study, name, 200, brief=True, caption=name) for name in telling[:MAX_PICTURED_FEATURES]
     )
@@ -308,4 +312,5 @@ def caveats(study: Study) -> Blocks:
 
 @cached()
 def _warnings(data: Dataset, model: NaiveBayes) -> list[str]:
-    return warnings(data.rows, data.y, model.settings_)
+    """Without those on the columns that are left out, which the section on the data names."""
+    return [text for text in warnings(data.rows, data.y, model.settings_) if getattr(text, "id", "") != "left-out"]

@@ -12,11 +12,12 @@ from nblab.language import _
 from nblab.state.study import Study
 from nblab.state.study.model_kinds import LOGISTIC, MAJORITY, MODEL_KINDS, NAIVE, ModelKind, model_palette
 from nblab.views.shared import controls
-from nblab.views.shared.goal import split_picker, standing, verdict
+from nblab.views.shared.goal import rule_in_force, split_picker, standing, verdicts
 from nblab.views.shared.scores import (
     Results,
     accuracy_figure,
     fewer_folds,
+    goal_figure,
     improve_link,
     p_value,
     rare_terms,
@@ -58,7 +59,7 @@ def scores(study: Study) -> Blocks:
     others = [other for other in results if other not in (NAIVE, LOGISTIC)]
     pairs = [(kind, LOGISTIC), *((other, NAIVE) for other in others)]
     if goal:
-        yield say(*(verdict(goal, results.__getitem__, *pair) for pair in pairs))
+        yield say(*verdicts(goal, results.__getitem__, pairs))
         is_behind = goal.lead(ours, floor) < 1 or goal.lead(ours, results[LOGISTIC]) < 0
     else:
         yield say(*(_verdict(results, *pair) for pair in pairs))
@@ -66,12 +67,15 @@ def scores(study: Study) -> Blocks:
     if is_behind:
         yield improve_link()
     everyone = results | {MAJORITY: floor}
+    if rule := rule_in_force(study):
+        everyone = {each: study.classes.decided(each, result) for each, result in everyone.items()}
     named = {each.name: result for each, result in everyone.items()}
     yield score_table(study, named)
-    yield Row([aside(study.data.split.note), *_split_options(study)], "question")
+    yield Row([aside(rule, study.data.split.note), *_split_options(study)], "question")
     in_view = model_in_view(study)
-    by_class = Group([model_picker(in_view, list(results)), _by_class(study, in_view, results[in_view])])
-    yield Gallery([accuracy_figure(study, named, model_palette(everyone)), by_class], "gallery-halves")
+    by_class = Group([model_picker(in_view, list(results)), _by_class(study, in_view, everyone[in_view])])
+    chart = goal_figure(study, goal, everyone) if goal else accuracy_figure(study, named, model_palette(everyone))
+    yield Gallery([chart, by_class], "gallery-halves")
     yield Row([controls.slider(study, "C", width=260)])
     yield note(*_cautions(study, everyone))
     yield Fold(_("What the scores mean"), lambda: _meanings(study), theory=True)
@@ -128,7 +132,7 @@ def _by_class(study: Study, kind: ModelKind, result: Predictions) -> Table:
     rows = [
         [
             study.classes.names[k],
-            number(confusion[k].sum(), 6),
+            number(confusion[k].sum()),
             percent(precision[k]) if confusion[:, k].any() else _("never predicted"),
             percent(recall[k]),
             percent(f1[k]),
@@ -176,8 +180,6 @@ def _cautions(study: Study, results: Results) -> list[str]:
     if study.models.naive_counts.parameters() > MAX_LOGISTIC_WEIGHTS and (left_out := study.models.logistic.left_out_):
         found.append(rare_terms(left_out))
     found.append(fewer_folds(study, study.models.kind))
-    if study.classes.costs or study.classes.threshold:
-        found.append(_("The tables take each row's most probable class. Your costs or threshold apply under Errors."))
     return [*found, *(text for result in results.values() for text in result.notes)]
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from nbcore import InputError
 from nbcore.evaluation.goals import Goal
-from nbcore.evaluation.scores import Predictions
+from nbcore.evaluation.scores import Predictions, at_threshold
 from nbcore.messages import message
 from nbcore.tuning import TITLES
 from nblab.charts import bars
 from nblab.charts.style import keyed
-from nblab.documents import Blocks, Button, Columns, Figure, Heading, Row, Select, Table, Toggle, b, note, say
-from nblab.formats import capital, listing, number
+from nblab.documents import Blocks, Button, Columns, Figure, Heading, Row, Select, Table, Toggle, aside, b, note, say
+from nblab.formats import capital, listing, number, percent
 from nblab.language import _, translate
 from nblab.state.links.choices import Change, Changes, Choices, describe, from_link
 from nblab.state.links.params import PARAMS
@@ -22,7 +22,7 @@ from nblab.state.study import Study
 from nblab.state.study.model_kinds import CLASSIFIERS, LOGISTIC, MAJORITY, ModelKind, model_palette
 from nblab.views.shared import controls
 from nblab.views.shared.frames import tall
-from nblab.views.shared.goal import goal_measure, goal_score, standing
+from nblab.views.shared.goal import floor_name, goal_measure, goal_score, rule_in_force, standing
 from nblab.views.shared.scores import MEASURES, is_share, summary_of, written
 
 OF_A_TRY = [name for name, param in PARAMS.items() if param.argument or name in ("classifier", "until")]
@@ -56,7 +56,7 @@ def earlier_tries(study: Study) -> Blocks:
         words = _("In use") if each == now else _("Go back to it")
         back = Button(words, trying(changes_to(each)), disabled=each == now, key=f"try-{place}")
         yield Columns([say(line), back], widths=(5, 1))
-    floor = (MAJORITY.name, MAJORITY, study.held_out.predictions(MAJORITY))
+    floor = (floor_name(judging_goal(study)), MAJORITY, study.held_out.predictions(MAJORITY))
     yield score_figure(study, _("Cross-validated score of each try"), [*entries, floor])
     yield note(
         _(
@@ -98,11 +98,11 @@ def untouched_split(study: Study) -> Blocks:
 def final_score(study: Study) -> list[str]:
     """The model on the test split, by the goal if there is one."""
     ours = study.held_out.on_test_split(study.models.kind)
-    rows = number(ours.scored_weights.sum(), 6)
+    rows = number(ours.scored_weights.sum())
     tested = _("Tested: {model}.", model=in_words(try_of(study.choices)))
     if goal := study.classes.goal:
         size = _("These are the scores on the test split, whose size is {rows}.", rows=rows)
-        return [*standing(study, goal, study.held_out.on_test_split), size, tested]
+        return [*standing(study, goal, study.held_out.on_test_split), size, *_flagged(study, ours), tested]
     accuracy = b(written("accuracy", ours.accuracy))
     return [
         tested,
@@ -110,11 +110,21 @@ def final_score(study: Study) -> list[str]:
     ]
 
 
+def _flagged(study: Study, result: Predictions) -> list[str]:
+    """A threshold that flags so many rows in cross-validation can flag quite another share with the final model."""
+    if not (threshold := study.classes.threshold):
+        return []
+    share = percent(at_threshold(result, study.classes.sought, threshold[1])["flagged"])
+    return [_("The threshold of {threshold:g} flags {share} of its rows.", threshold=threshold[1], share=share)]
+
+
 def _tested(study: Study) -> Blocks:
     yield say(*final_score(study), _("A model that is saved, or scores a file, learns from the test rows too."))
     kinds = (study.models.kind, LOGISTIC, MAJORITY)
-    rows = [[capital(kind.name), *_scores(study.held_out.on_test_split(kind))] for kind in kinds]
+    results = {kind: study.classes.decided(kind, study.held_out.on_test_split(kind)) for kind in kinds}
+    rows = [[capital(kind.name), *_scores(result)] for kind, result in results.items()]
     yield Table([_("test split"), *MEASURES.values()], rows, title=_("Scores on the test split"))
+    yield aside(rule_in_force(study))
 
 
 def _scores(result: Predictions) -> list[str]:

@@ -12,7 +12,7 @@ from nbcore.tuning import STEPS, TITLES, Step
 from nblab.charts import bars
 from nblab.charts.style import ACCENT, Palette, keyed
 from nblab.documents import Blocks, Button, Columns, Figure, Group, Heading, Link, Row, Sentence, Toggle, aside, b, say
-from nblab.formats import capital, cut, number, percent
+from nblab.formats import capital, cut, number, percent, tidy_zero
 from nblab.language import _, translate
 from nblab.state.links.choices import Change, Changes, Choices
 from nblab.state.study import Study
@@ -34,7 +34,7 @@ from nblab.views.improve.history import (
 )
 from nblab.views.shared import controls
 from nblab.views.shared.frames import tall
-from nblab.views.shared.goal import DEVIATIONS, questions, standing, worth_of
+from nblab.views.shared.goal import DEVIATIONS, floor_name, questions, standing, worth_of
 from nblab.views.shared.scores import fewer_folds
 
 PLAIN, LAST = STEPS[0], STEPS[-1]
@@ -154,7 +154,7 @@ def _fewer_found(study: Study, plain: Predictions, tuned: Predictions) -> str:
 def _steps_figure(
     study: Study, ours: list[tuple[str, ModelKind, Predictions]], majority: Predictions, logistic: Predictions
 ) -> Figure:
-    entries = [(MAJORITY.name, MAJORITY, majority), *ours, (LOGISTIC.name, LOGISTIC, logistic)]
+    entries = [(floor_name(judging_goal(study)), MAJORITY, majority), *ours, (LOGISTIC.name, LOGISTIC, logistic)]
     return score_figure(study, _("Cross-validated score of each step"), entries)
 
 
@@ -273,7 +273,7 @@ def _columns_figure(study: Study, worth: pd.DataFrame, searched: list[str]) -> F
     shown = worth[worth.index.isin(searched)] if worth.index.isin(searched).any() else worth
     if len(shown) > MAX_COLUMN_BARS:
         shown = pd.concat([shown.head(MAX_COLUMN_BARS // 2), shown.tail(MAX_COLUMN_BARS // 2)])
-    value = (100 * shown["accuracy_worth"] if by_accuracy else shown["worth"]).to_numpy()
+    value = tidy_zero((100 * shown["accuracy_worth"] if by_accuracy else shown["worth"]).to_numpy())
     margin = np.nan if by_accuracy else DEVIATIONS * shown["error"].to_numpy()
     drawn = bars.signed_rows(value, low=value - margin, high=value + margin)
     drawn |= {"_label": keyed(shown.index), "_series": [""] * len(shown), "_text": [number(x, 2, True) for x in value]}

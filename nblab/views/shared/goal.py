@@ -1,6 +1,6 @@
 """What every verdict rests on: the visitor's goal, how rows are held out, and whether a column is known in time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,7 @@ from nbcore.factors import IGNORE
 from nbcore.messages import message, quoted
 from nbcore.tuning import column_worth
 from nblab.documents import Blocks, Button, Link, Row, Select, b, note
-from nblab.formats import number, percent
+from nblab.formats import capital, number, percent
 from nblab.language import _
 from nblab.state.links.choices import Changes
 from nblab.state.study import Study
@@ -72,16 +72,38 @@ def standing(study: Study, goal: Goal, predictions: Callable[[ModelKind], Predic
     ]
 
 
-def verdict(goal: Goal, predictions: Callable[[ModelKind], Predictions], kind: ModelKind, rival: ModelKind) -> str:
-    """Whether one model is ahead of another by more than the noise."""
-    chance = _("the cheapest single answer") if goal.costs else _("chance")
-    names = {"model": kind.name, "rival": chance if rival is MAJORITY else rival.name}
-    lead = goal.lead(predictions(kind), predictions(rival))
-    if lead > 0:
-        return _("By that measure, {model} is clearly better than {rival}.", **names)
-    if lead < 0:
-        return _("By that measure, {model} is clearly worse than {rival}.", **names)
-    return _("By that measure, these rows do not tell {model} from {rival}.", **names)
+def floor_name(goal: Goal | None) -> str:
+    """What a model without columns comes to. With costs, it need not answer with the majority class."""
+    if not goal:
+        return MAJORITY.name
+    return _("the cheapest single answer") if goal.costs else _("chance")
+
+
+def verdicts(
+    goal: Goal, predictions: Callable[[ModelKind], Predictions], pairs: Iterable[tuple[ModelKind, ModelKind]]
+) -> list[str]:
+    """Whether the first of each pair is ahead of the second by more than the noise."""
+
+    def verdict(kind: ModelKind, rival: ModelKind) -> str:
+        names = {"model": kind.name, "rival": floor_name(goal) if rival is MAJORITY else rival.name}
+        lead = goal.lead(predictions(kind), predictions(rival))
+        if lead > 0:
+            return _("{model} is clearly better than {rival}.", **names)
+        if lead < 0:
+            return _("{model} is clearly worse than {rival}.", **names)
+        return _("these rows do not tell {model} from {rival}.", **names)
+
+    first, *others = (verdict(*pair) for pair in pairs)
+    return [_("By that measure, {verdict}", verdict=first), *map(capital, others)]
+
+
+def rule_in_force(study: Study) -> str:
+    """What to say under a table of scores, if rows are not simply given their most probable class."""
+    if study.classes.costs:
+        return _("The fitted models call each row by your costs, which can lower their accuracy.")
+    if study.classes.threshold:
+        return _("The fitted models flag rows by your limit, which can lower their accuracy.")
+    return ""
 
 
 def questions(study: Study) -> Blocks:

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from functools import partial
 from math import isfinite
 
+import numpy as np
+
 from nbcore.evaluation.comparison import summary
+from nbcore.evaluation.goals import Goal
 from nbcore.evaluation.scores import Predictions
 from nbcore.messages import message
 from nblab.charts import bars
@@ -15,8 +18,9 @@ from nblab.language import _
 from nblab.state.study import Study
 from nblab.state.study.cache import cached
 from nblab.state.study.dataset import Dataset
-from nblab.state.study.model_kinds import ModelKind
+from nblab.state.study.model_kinds import MAJORITY, ModelKind, model_palette
 from nblab.views.shared.frames import tall
+from nblab.views.shared.goal import floor_name, goal_measure, goal_score
 
 Results = dict[ModelKind, Predictions]
 
@@ -112,3 +116,15 @@ def accuracy_figure(study: Study, results: Mapping[str, Predictions], palette: P
     frame["_text"] = [percent(share) for share in accuracy]
     chart = partial(bars.amounts, palette=palette, axis=_("cross-validated accuracy (%)"), grouped=False, top=100)
     return Figure(_("Cross-validated accuracy"), chart, frame, tall(study, len(names), 30))
+
+
+def goal_figure(study: Study, goal: Goal, results: Results) -> Figure:
+    """A bar for each model, by what it is for."""
+    names = [floor_name(goal) if kind is MAJORITY else kind.name for kind in results]
+    scores = [goal.score(result) for result in results.values()]
+    measure = goal_measure(study, goal)
+    frame = {_("model"): names, measure: scores, "_series": [kind.name for kind in results], "_label": keyed(names, 30)}
+    frame["_value"] = np.nan_to_num(scores) * (1 if goal.costs else 100)
+    frame["_text"] = [goal_score(goal, result) for result in results.values()]
+    chart = partial(bars.amounts, palette=model_palette(results), axis=measure, grouped=False)
+    return Figure(capital(_("cross-validated {measure}", measure=measure)), chart, frame, tall(study, len(names), 30))

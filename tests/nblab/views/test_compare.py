@@ -120,3 +120,19 @@ def test_every_view_draws_on_each_kind_of_table(example, view):
     assert document.charts
     if view == "scores":
         assert percent(cross_validate(NaiveBayes(alpha=0), *load_example(example)).accuracy) in words(document)
+
+
+@pytest.mark.parametrize("rule", [{"threshold": 0.1}, {"costs": {"ill": {"well": 9}}}])
+def test_scores_follow_the_visitors_rule(rule):
+    """A fifth of the rows have the sign, and a quarter of those are ill: never the likelier class."""
+    frame = pd.DataFrame({"sign": list("yyyy" + "n" * 16) * 50, "state": (["ill"] + ["well"] * 19) * 50})
+    page = show("compare", frame, target="state", **rule)
+    assert table(page, "Scores")["accuracy"].iloc[0].startswith("85.0%")
+    by_class = table(page, "Scores of naive Bayes by class")
+    assert by_class.loc["ill", ["precision", "recall"]].tolist() == ["25.0%", "100.0%"]
+    assert words(page).count("By that measure") == 1
+
+
+def test_with_costs_the_chart_is_of_costs_beside_the_cheapest_single_answer():
+    bars = figure(show("compare", "tennis", costs={"No": {"Yes": 3}}), "Cross-validated cost of a row").frame()
+    assert bars.set_index("model").loc["the cheapest single answer", "cost of a row"] == pytest.approx(9 / 14)

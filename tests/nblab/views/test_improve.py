@@ -6,7 +6,7 @@ import pytest
 from views import CONTRASTING, control, figure, show, words
 
 from nbcore import LogisticRegression, NaiveBayes, TunedNaiveBayes, cross_validate, load_example
-from nblab.documents import Button, DataTable, Download
+from nblab.documents import Button, DataTable, Download, Table
 from nblab.showing import open_address
 from nblab.state.links.choices import Choices
 from nblab.state.study.handover import model_to_use
@@ -77,6 +77,17 @@ def test_the_test_split_is_scored_only_when_asked():
     asked = after(link, control(page, "Score the test split").change)
     assert "whose size is 30" in words(show("improve", **asked))
     assert "has changed since" in words(show("improve", **asked, shared=True))
+
+
+def test_the_test_split_is_called_by_the_visitors_threshold():
+    """Every ill row has the sign, but even there it is not the likelier class."""
+    frame = pd.DataFrame({"sign": list("yyyy" + "n" * 16) * 50, "state": (["ill"] + ["well"] * 19) * 50})
+    link = {"target": "state", "view": "tries", "test": True, "tested": "classifier=naive", "threshold": 0.1}
+    page = show("improve", frame, **link)
+    (scores,) = page.find(Table)
+    held = frame[open_address("data", {"target": "state", "test": "1"}, frame)[1].data.reserved > 0]
+    assert scores.frame()["accuracy"][0] == f"{((held.sign == 'y') == (held.state == 'ill')).mean():.1%}"
+    assert f"flags {(held.sign == 'y').mean():.1%} of its rows" in words(page)
 
 
 def test_the_test_split_is_hidden_and_then_learnt_from():

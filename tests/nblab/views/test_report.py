@@ -69,3 +69,12 @@ def test_a_column_of_weight_0_is_named():
     assert f"from {sum(weight > 0 for weight in weights.values())} columns" in text
     assert "Left out with a weight of 0" in text
     assert "No column is left out" not in text
+
+
+def test_a_column_that_is_left_out_is_named_once():
+    assert words(show("report", table(signal=1), target="k")).count("“code”") == 1
+
+
+def test_class_shares_say_that_they_omit_the_test_split():
+    assert "Outside the test split, the classes are" in words(show("report", "iris", test=True))
+    assert "test split" not in words(show("report", "iris"))
