@@ -9,7 +9,8 @@ from nblab import formats
 from nblab.charts.style import ACCENT, COLOURS, GREY, INK, Look, Palette, band, either, measure, once, stacked_if_narrow
 
 TRUE = COLOURS[2]
-WHOLE = {"tickMinStep": 1, "format": "d", "tickCount": 3}
+# Vega still puts a tick at a half where the axis ends at 1, and would label it 1.
+WHOLE = {"tickMinStep": 1, "format": "d", "tickCount": 3, "labelExpr": "datum.value % 1 ? '' : datum.label"}
 
 
 def _grouped(look: Look, palette: Palette, grouped: bool) -> tuple[alt.Chart, alt.Chart]:
