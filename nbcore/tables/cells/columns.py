@@ -94,7 +94,7 @@ def read_column(chunks: pa.ChunkedArray, name: str, rule: Rule, declared: Declar
         _settle_numbers(column, column.rule.type == "date" or (declared is None and bool(NAMED_A_DATE.search(name))))
     if column.values.dtype.kind == "M":
         column.rule = replace(column.rule, type="date")
-        column.remark(message("In {where}, the values are dates, which the model leaves out."))
+        column.remark(message("In {where}, the values were read as dates."))
     return column
 
 
