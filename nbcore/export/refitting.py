@@ -1,6 +1,7 @@
 """A model of more rows, with every choice of an earlier one: from tables at once, or from batches of any number."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -184,7 +185,7 @@ def recounted(model: NaiveBayes, batches: Iterable[Table]) -> NaiveBayes:
     )
     tally.cut_like(model.factors_)
     steps = _kernel_steps(model)
-    for table in batches:
+    for table in _one_ahead(batches):
         X, y = rows_for(model, table)
         for name, step in steps.items():
             X[name] = (X[name] / step).round() * step
@@ -197,6 +198,16 @@ def recounted(model: NaiveBayes, batches: Iterable[Table]) -> NaiveBayes:
     validation = usage.validation if tally.classes == model.classes_.tolist() else None
     whole.usage_ = replace(usage, rules=rules, validation=validation)
     return whole
+
+
+def _one_ahead(batches: Iterable[Table]) -> Iterator[Table]:
+    """Another thread reads each batch while the one before it is counted."""
+    waiting = iter(batches)
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, waiting, None)
+        while (table := coming.result()) is not None:
+            coming = reader.submit(next, waiting, None)
+            yield table
 
 
 def _kernel_steps(model: NaiveBayes) -> dict[Name, float]:

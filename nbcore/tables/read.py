@@ -234,9 +234,10 @@ def _text_batches(
     def batches(rules: Rules) -> Iterator[Table]:
         lines = 0
         with _as_text(stream, encoding, newline="") as text:
-            rows = islice(text, trial.first_line - 1, None)
-            for length in lengths:
-                block = "".join(islice(rows, length)).encode()
+            for _line in range(trial.first_line - 1):
+                text.readline()
+            for length, characters in lengths:
+                block = _next_lines(text, length, characters)
                 if block.strip(b" \t\r\n,;"):
                     table = read_content(
                         top + block.removeprefix(mark), Reading(layout, rules, lines, stray, keeps_cells)
@@ -270,8 +271,8 @@ def _as_text(stream: IO[bytes], encoding: str, newline: str | None = None) -> It
             text.detach()
 
 
-def _block_lengths(text: IO[str], size: int, splitter: RowSplitter, width: int) -> tuple[list[int], bool]:
-    """The lines in each block of whole rows, and whether the file has a stray quote."""
+def _block_lengths(text: IO[str], size: int, splitter: RowSplitter, width: int) -> tuple[list[tuple[int, int]], bool]:
+    """The lines and the characters in each block of whole rows, and whether the file has a stray quote."""
     lengths, stray, ahead = [], False, ""
     while ahead := ahead + text.read(max(size - len(ahead), 0)) + text.readline():
         end = ahead.find("\n", size) + 1 or len(ahead)
@@ -281,8 +282,17 @@ def _block_lengths(text: IO[str], size: int, splitter: RowSplitter, width: int) 
             lines += islice(text, max(MAX_CELL_LINES - len(lines), 0))
             block, ahead = _to_end_of_row(block, lines, splitter, width)
             stray = stray or _has_stray(block, splitter)
-        lengths.append(block.count("\n") + (not block.endswith("\n")))
+        lengths.append((block.count("\n") + (not block.endswith("\n")), len(block)))
     return lengths, stray
+
+
+def _next_lines(text: IO[str], lines: int, characters: int) -> bytes:
+    """So many lines, with their ends as written. They have at least so many characters, which are quicker to read."""
+    block = (text.read(characters - 1) + text.readline()).encode()
+    if b"\r" not in block:
+        return block
+    ends = block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
+    return block + "".join(islice(text, lines - ends)).encode()
 
 
 def _has_stray(text: str, splitter: RowSplitter) -> bool:

@@ -127,3 +127,12 @@ def test_any_model_scores_by_cost_and_notes_far_values():
 def test_damaged_rules_are_refused(like):
     with pytest.raises(InputError, match="rules"):
         read("x\n1\n", like=like)
+
+
+@pytest.mark.parametrize("ends", [["\n"], ["\r\n"], ["\r"], ["\n"] * 30 + ["\r\n", "\n\n", "\r"]])
+def test_batches_hold_each_row_once_whatever_ends_its_lines(ends, tmp_path):
+    rows = "".join(f"{i},é{i % 3}{ends[i % len(ends)]}" for i in range(300))
+    (path := tmp_path / "rows.csv").write_bytes(f"n,kind{ends[0]}{rows}".encode())
+    for size in range(200, 210):
+        batches = read_batches(path, read_table("n,kind\n1,é0\n2,é1\n".encode()), size=size)
+        assert [n for table in batches for n in table.frame["n"]] == list(range(300))
