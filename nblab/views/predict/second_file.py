@@ -78,7 +78,7 @@ def score_a_file(study: Study) -> Blocks:
     yield Row([download, *adding(second)])
     yield from then_and_now(second)
     yield _leak(second)
-    yield note(*dict.fromkeys([*second.table.notes, *scored.notes]))
+    yield note(*dict.fromkeys([*scored.notes, *second.table.notes]))
     preview = _preview(written, scored)
     yield DataTable(_("Predictions"), preview, height=min(280, 38 + 35 * len(scored.frame)), index=False)
     if len(scored.frame) > PREVIEW_ROWS:

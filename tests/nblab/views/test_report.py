@@ -72,7 +72,9 @@ def test_a_column_of_weight_0_is_named():
 
 
 def test_a_column_that_is_left_out_is_named_once():
-    assert words(show("report", table(signal=1), target="k")).count("“code”") == 1
+    text = words(show("report", table(signal=1).assign(day=pd.date_range("2020", periods=400)), target="k"))
+    assert text.count("“code”") == 1
+    assert text.count("left out") + text.count("leaves out") == 2
 
 
 def test_class_shares_say_that_they_omit_the_test_split():
