@@ -7,12 +7,13 @@ from nblab.web.access import KnownHosts, VisitorCookie
 from nblab.web.phones import phone_routes
 from nblab.web.screen import draw_screen
 from nblab.web.server import CompressedAssets, settled
+from nblab.web.uploads import HeldUploads
 
 app = st.App(
     draw_screen,
     routes=phone_routes(),
     lifespan=settled,
-    middleware=[Middleware(KnownHosts), Middleware(VisitorCookie), Middleware(CompressedAssets)],
+    middleware=[Middleware(layer) for layer in (KnownHosts, VisitorCookie, CompressedAssets, HeldUploads)],
 )
 
 if __name__ == "__main__" and st.runtime.exists():  # run as a plain script, as AppTest does

@@ -33,6 +33,7 @@ from nblab.state.study.table_choices import apply
 from nblab.views.shared.page import Page
 from nblab.web import read_static
 from nblab.web.access import COOKIE, TOKEN_SCRIPT, new_token, valid_token
+from nblab.web.uploads import sweep_uploads
 
 # A click on the bar can leave the browser before its links have caught up with a change, as when it ends some typing.
 CATCHING_UP = 1.5  # seconds
@@ -199,6 +200,7 @@ def _sweep(store: Store, rooms: Rooms) -> None:
         sleep(SWEEP_SECONDS)
         store.sweep()
         rooms.sweep()
+        sweep_uploads()
 
 
 @st.cache_resource(show_spinner=False, scope="session", on_release=lambda token: stored()[0].count_tab(token, -1))

@@ -23,6 +23,7 @@ from nblab.state.study.cache import cached
 from nblab.state.study.sources import DataSources, Source
 from nblab.web import address, read_static
 from nblab.web.render.canvas import Canvas, icon, plain
+from nblab.web.uploads import content_of, let_go
 
 Receiver = Callable[[DataSources, Item, Choices], Changes]
 
@@ -56,8 +57,9 @@ def draw_upload(
     def take() -> None:
         if file := st.session_state[key]:
             st.session_state["uploads"] = st.session_state.get("uploads", 0) + 1
-            item = Item("file", file.getvalue(), file.name)
-            address.change(partial(receive, sources, item))
+            ticket = file.getvalue()
+            address.change(lambda choices: receive(sources, Item("file", content_of(ticket), file.name), choices))
+            let_go(ticket)
 
     is_in_sidebar = not about and not wide
     about = about or _(

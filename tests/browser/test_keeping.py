@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sqlite3
 import tomllib
 from contextlib import closing
@@ -199,3 +200,13 @@ def test_painted_points_become_a_table_and_outlast_a_reload(screen):
     points = pd.read_csv(io.BytesIO(download(tab, "Download the table")))
     assert points["class"].tolist() == list("AAABBB")
     assert (points["x1"] > 0).tolist() == [False] * 3 + [True] * 3
+
+
+def test_streamlit_keeps_no_copy_of_an_upload(screen):
+    """Its copy would stay in memory after the visitor has left."""
+    with serve() as url:
+        rows = GOOD.partition("\n")[2]
+        tab = screen(server=url).open("data").upload(GOOD + rows * 500, "表 1.csv")
+        tab.shows(f"{501 * len(rows.splitlines()):,} rows")
+        metrics = tab.page.request.get(f"{url}/_stcore/metrics").text()
+    assert int(re.search(r"UploadedFileManager.*} (\d+)", metrics)[1]) < 100
