@@ -2,7 +2,7 @@
 
 Both servers run with the app's settings, in which runner.postScriptGC is false. Each move sets an α that the server
 has not seen on that page, so no cached answer helps. A time ends at the frame after the last change to anything
-on the page or to its address. The bytes of a first visit are counted too.
+on the page or to its address. A first visit is timed too, and its bytes are counted.
 """
 
 import argparse
@@ -28,6 +28,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 from serving import NBLAB, chromium, serve, visit  # noqa: E402
 
 PAGES = ["" if name == "overview" else name for name, page in nblab.pages.PAGES.items() if page.uses_data]
+FIRST_VISITS = {"": "nb-live .figure", "lessons": 'img[src^="data:image/webp"]'}  # and what each must show
 STOPS = (1, 13, 2, 12, 3, 11, 4, 10, 5, 9, 6, 14, 8)
 WATCH = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
@@ -115,13 +116,13 @@ def cases(file: Path) -> Iterator[tuple[str, str, Path | None, int]]:
         yield f"/{name} on 100,000 rows", f"/{name}", file, 8
 
 
-def first_visit(browser: Any) -> tuple[float, float]:
-    """The megabytes that the overview loads into an empty cache: as sent, and unpacked."""
+def first_visit(browser: Any, name: str, shows: str) -> tuple[float, float]:
+    """The seconds that a page takes on a fresh server with an empty cache, and the megabytes that it loads."""
     with serve() as url, closing(browser.new_page()) as page:
-        visit(page, url)
-        entries = page.evaluate("performance.getEntries().map(e => [e.transferSize ?? 0, e.decodedBodySize ?? 0])")
-    sent, unpacked = np.sum(entries, axis=0) / 1e6
-    return sent, unpacked
+        start = time.perf_counter()
+        visit(page, f"{url}/{name}", shows)
+        seconds = time.perf_counter() - start
+        return seconds, sum(page.evaluate("performance.getEntries().map(e => e.transferSize ?? 0)")) / 1e6
 
 
 def main() -> None:
@@ -153,8 +154,10 @@ def main() -> None:
                 ours[name] = measure(url + address, file), target
             print(f"{name}: {ours[name][0]:.0f} ms", file=sys.stderr)
             theirs += [measure(peer)] if i % 4 == 0 else []
-        sent, unpacked = first_visit(browser)
-    print(f"The load average is {os.getloadavg()[0]:.1f}. A first visit loads {sent:.1f} MB, of {unpacked:.1f} MB.")
+        firsts = [[first_visit(browser, *page) for page in FIRST_VISITS.items()] for _ in range(5)]
+    print(f"The load average is {os.getloadavg()[0]:.1f}.")
+    for name, (seconds, megabytes) in zip(FIRST_VISITS, np.median(firsts, axis=0), strict=True):
+        print(f"A first visit to /{name} takes {seconds:.1f} s, and loads {megabytes:.1f} MB.")
     floor = statistics.median(theirs)
     print(f"The bare page takes {floor:.0f} ms.\n\n| Case | ms | Ratio | Target |\n|---|--:|--:|--:|")
     for name, (ms, target) in ours.items():
