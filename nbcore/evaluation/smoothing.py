@@ -149,7 +149,7 @@ class ManyLevels:
         settings, rows = trial.settings, trial.rows
         if rows.is_sparse or settings.tan or settings.aode or settings.pairs:
             return None
-        special = {*settings.text, *settings.gap_levels}
+        special = {*settings.text, *(settings.gap_levels or ())}
         names = [name for name, family in settings.families.items() if family in OF_LEVELS and name not in special]
         if len(names) < WIDE:
             return None
@@ -171,7 +171,7 @@ class ManyLevels:
         codes = np.array([trial.rows.coded(name).codes for name in levels]).T
         is_present = codes >= 0
         terms = (codes + edges[:-1])[is_present]
-        row_ends = np.cumsum([0, *is_present.sum(axis=1)], dtype=np.int32)
+        row_ends = np.cumsum(np.append(0, is_present.sum(axis=1)), dtype=np.int32)
         marks = sparse.csr_array((np.ones(len(terms)), terms, row_ends), shape=(len(y), edges[-1]))
         known = np.flatnonzero(y.codes >= 0)
         weights = np.ones(len(known)) if y.weights is None else y.weights[known]
@@ -196,7 +196,7 @@ class ManyLevels:
 
     def _is_complete(self, held: int) -> Flags:
         counts = self._counts(held)
-        has_every_level = self._by_column(counts.any(axis=0) * 1.0) == self.sizes
+        has_every_level = self._by_column(np.sign(counts.sum(axis=0))) == self.sizes
         return has_every_level & self._by_column(counts).all(axis=0)
 
     def log_likelihood(self, held: int, settings: Settings) -> Floats:
