@@ -64,7 +64,8 @@ function alphaSlider(figure) {
     onpointerup: () => figure.release(),
     onblur: () => figure.release(),
   });
-  const meaning = model.alpha_is === "idle" ? words.alpha_idle : words.alpha_meaning;
+  const added = model.alpha > 0 ? words.alpha_meaning : words.alpha_value;
+  const meaning = model.alpha_is === "idle" ? words.alpha_idle : added;
   return h("div.alpha", {}, h("b", {}, words.alpha_label), slider, h("span", {}, fill(meaning, { alpha: value })));
 }
 

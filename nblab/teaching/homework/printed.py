@@ -203,7 +203,7 @@ def _from_rows(table: Pasted, choices: Mapping[str, Any], form: str) -> Understo
 
 def _layout_doubt(table: Pasted, text: str, form: str) -> Doubt | None:
     """Whether the cells are under the right names. An answer may rewrite the text."""
-    as_it_is = (message("The table below is right"), {"form": form})
+    as_it_is = (message("It is right as it is"), {"form": form})
     if upright := turned_upright(text):
         turn = (message("Each column is an example"), {"table": upright})
         return Doubt(message("Do this table’s examples run across the page?"), [turn, as_it_is])
