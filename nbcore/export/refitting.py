@@ -41,6 +41,8 @@ KERNEL_STEPS = 100  # to a bandwidth, at least: a kernel keeps every value, so a
 def validation_of(result: Predictions, usage: Usage, split: Split, sought: int | None) -> Validation:
     """Held-out predictions as a model file keeps them, with each row called as the model will call it."""
     threshold = checked_threshold(result.classes, usage.threshold) if usage.threshold else None
+    if threshold and usage.training.top:  # the folds' models may need another threshold to flag as many
+        threshold = threshold[0], top_threshold(result, threshold[0], usage.training.top)
     decided = replace(result, threshold=threshold, costs=usage.costs)
     rows = len(result.by_group(result.scored_weights, result.scored))
     return Validation(decided.confusion().astype(float), rows, split.kind, sought)
@@ -134,8 +136,11 @@ def refitted(old: Classifier, table: Table, progress: Progress = quiet) -> Class
         folds = split[picked].folds(FOLDS, truth)
         result = cross_validate(kind(**arguments), sample, truth, folds, progress=part_of(progress, 1, 2))
         if usage.threshold and how.top:
+            # Early periods' models know little and stay near the prior, so the threshold's folds ignore time.
+            mixed = replace(split, time=None)[picked].folds(FOLDS, truth)
+            spread = cross_validate(kind(**arguments), sample, truth, mixed) if folds.forward else result
             sought = usage.threshold[0]
-            usage = replace(usage, threshold=(sought, top_threshold(result, y.values.index(sought), how.top)))
+            usage = replace(usage, threshold=(sought, top_threshold(spread, y.values.index(sought), how.top)))
         model.usage_ = replace(usage, validation=validation_of(result, usage, split, _sought(old, y)))
     return model
 

@@ -1,7 +1,7 @@
 """Each model's predictions for rows that it did not see: by cross-validation, or on the test split."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -100,6 +100,17 @@ class HeldOut:
             return self._resmoothed(kind)
         return _cross_validate(self.models.data, self.unfitted(kind), self.folds(kind), self.choices["seed"])
 
+    def at_full_size(self, kind: ModelKind) -> Predictions:
+        """Held-out probabilities that spread as the final model's will on new rows.
+
+        Going forwards, the early periods' models know little and stay near the prior. So here the folds ignore time.
+        """
+        data = self.models.data
+        if data.split.time is None:
+            return self.predictions(kind)
+        model = NaiveBayes(**vars(self.models.of_kind(kind).fitted.settings_)) if kind.tunes else self.unfitted(kind)
+        return _ignoring_time(data, model, self.choices["seed"])
+
     def _is_small(self, kind: ModelKind) -> bool:
         """Whether every fold's counts are worth their memory, which spares counting again when α moves."""
         naive = self.models.naive_counts
@@ -157,6 +168,12 @@ class HeldOut:
 def _cross_validate(data: Dataset, model: Classifier, folds: int | str, seed: int) -> Predictions:
     result = cross_validate(model, *_split_into_folds(data, model, folds, seed), seed, progress)
     return _of_sample(data, result)
+
+
+@cached(message("Scoring held-out rows"))
+def _ignoring_time(data: Dataset, model: Classifier, seed: int) -> Predictions:
+    folds = replace(data.split, time=None)[data.picked].folds(USUAL_FOLDS, data.sample[1], seed)
+    return cross_validate(model, *data.sample, folds, seed, progress)
 
 
 @cached(message("Scoring held-out rows"))

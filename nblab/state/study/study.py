@@ -104,29 +104,45 @@ class Classes:
         """Whether the visitor said how to decide. Costs come before a threshold, and that before a number of cases."""
         return bool(self.costs) or "threshold" in self.choices or "top" in self.choices
 
+    @property
+    def _is_limited_to_top(self) -> bool:
+        return "top" in self.choices and "threshold" not in self.choices
+
     def cut(self, kind: ModelKind) -> float:
-        """The probability from which a model flags the class that is sought."""
-        if "threshold" in self.choices or "top" not in self.choices:
+        """The probability from which a model flags the class that is sought, in cross-validation."""
+        if not self._is_limited_to_top:
             return self.choices["threshold"]
         return top_threshold(self.held_out.predictions(kind), self.sought, self.choices["top"])
 
     def threshold_of(self, kind: ModelKind) -> tuple[Any, float] | None:
-        """A class's label and the probability at which it is called, unless that is simply the most probable class."""
-        if len(self.names) > 2 or not self.has_limit or self.costs:
+        """A class's label and the probability at which the final model calls it, unless it calls the most probable."""
+        if not self._has_threshold:
             return None
-        return self.y.values[self.sought], self.cut(kind)
+        if not self._is_limited_to_top:
+            return self.y.values[self.sought], self.choices["threshold"]
+        threshold = top_threshold(self.held_out.at_full_size(kind), self.sought, self.choices["top"])
+        return self.y.values[self.sought], threshold
+
+    @property
+    def _has_threshold(self) -> bool:
+        return len(self.names) == 2 and self.has_limit and not self.costs
 
     @cached_property
     def threshold(self) -> tuple[Any, float] | None:
         """That of the chosen model."""
         return self.threshold_of(self.held_out.models.kind)
 
-    def decided(self, kind: ModelKind, result: Predictions) -> Predictions:
-        """A model's predictions, in which each row is called by the visitor's costs or threshold."""
+    def decided(self, kind: ModelKind, result: Predictions, is_final: bool = False) -> Predictions:
+        """A model's predictions, in which each row is called by the visitor's costs or threshold.
+
+        They are cross-validated, unless they are the final model's.
+        """
         if kind is MAJORITY:
             return result
-        threshold = self.threshold_of(kind)
-        return replace(result, costs=self.costs, threshold=threshold and (self.sought, threshold[1]))
+        if not self._has_threshold:
+            return replace(result, costs=self.costs)
+        final = is_final and self.threshold_of(kind)
+        return replace(result, threshold=(self.sought, final[1] if final else self.cut(kind)))
 
     @cached_property
     def flagged(self) -> float:

@@ -38,7 +38,7 @@ def errors(study: Study) -> Blocks:
             wrong=b(number(wrong.sum(), 6)),
             rows=number(confusion.sum(), 6),
         ),
-        _rule(study),
+        _rule(study, ours),
         _("Click a cell to list its rows."),
     )
     results = results_of(study)
@@ -53,15 +53,13 @@ def errors(study: Study) -> Blocks:
     yield from _rows(study, kind, ours, cell)
 
 
-def _rule(study: Study) -> str:
-    if study.classes.costs:
+def _rule(study: Study, result: Predictions) -> str:
+    if result.costs:
         return _("Each row is called the class of least expected cost, by your costs.")
-    if not study.classes.threshold:
+    if not result.threshold:
         return ""
-    sought = study.classes.names[study.classes.sought]
-    return _(
-        "That is at your threshold of {threshold:g} for {name}.", threshold=study.classes.threshold[1], name=sought
-    )
+    k, threshold = result.threshold
+    return _("That is at your threshold of {threshold:g} for {name}.", threshold=threshold, name=study.classes.names[k])
 
 
 def _cell_in_view(study: Study, wrong: np.ndarray) -> Cell:

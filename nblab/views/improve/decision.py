@@ -91,7 +91,14 @@ def _rule_in_use(study: Study) -> list[str]:
         return [_("You have set costs, and they decide in place of a threshold.")]
     if len(study.classes.names) > 2:
         return [_("With more than two classes, only costs change the class that a row is given.")]
-    return [_outcome(study), _("This threshold decides on every page, in scored files and in saved models.")]
+    final = study.classes.threshold
+    if not final or final[1] == study.classes.cut(study.models.kind):
+        return [_outcome(study), _("This threshold decides on every page, in scored files and in saved models.")]
+    own = _(
+        "The final model has learnt from every period, and needs a threshold of {threshold:g} to flag as many.",
+        threshold=final[1],
+    )
+    return [_outcome(study), own]
 
 
 def _outcome(study: Study) -> str:

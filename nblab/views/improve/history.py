@@ -121,7 +121,7 @@ def _flagged(study: Study, result: Predictions) -> list[str]:
 def _tested(study: Study) -> Blocks:
     yield say(*final_score(study), _("A model that is saved, or scores a file, learns from the test rows too."))
     kinds = (study.models.kind, LOGISTIC, MAJORITY)
-    results = {kind: study.classes.decided(kind, study.held_out.on_test_split(kind)) for kind in kinds}
+    results = {kind: study.classes.decided(kind, study.held_out.on_test_split(kind), is_final=True) for kind in kinds}
     rows = [[capital(kind.name), *_scores(result)] for kind, result in results.items()]
     yield Table([_("test split"), *MEASURES.values()], rows, title=_("Scores on the test split"))
     yield aside(rule_in_force(study))

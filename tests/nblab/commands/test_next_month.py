@@ -83,6 +83,25 @@ def test_like_keeps_the_share_to_flag_and_the_frequencies(both):
     assert confusion[:, 1].sum() / confusion.sum() == pytest.approx(0.1, abs=0.005)
 
 
+def invoices(seed, rows):
+    """In order of time, with a rare class that each column says little about."""
+    rng = np.random.default_rng(seed)
+    late = rng.random(rows) < 0.07
+    columns = {f"x{i}": rng.normal(0.3 * late).round(2) for i in range(8)}
+    return pd.DataFrame({"day": pd.date_range("2024", periods=rows), **columns, "y": np.where(late, "yes", "no")})
+
+
+def test_a_model_scored_forwards_flags_the_share_that_was_asked_for():
+    invoices(0, 2000).to_csv("dated.csv", index=False)
+    nblab("fit dated.csv --tuned --set top=0.1 -o old.json")
+    nblab("fit dated.csv --like old.json -o new.json")
+    for model in map(load_model, ["old.json", "new.json"]):
+        confusion = model.usage_.validation.confusion
+        assert model.usage_.validation.split == "time"
+        assert confusion[:, 1].sum() / confusion.sum() == pytest.approx(0.1, abs=0.005)
+        assert np.mean(model.predict(invoices(1, 20_000)) == "yes") == pytest.approx(0.1, abs=0.015)
+
+
 @pytest.mark.parametrize("flags", ["", "--like old.json"])
 def test_a_file_that_lacks_a_column_is_refused(flags):
     nblab("fit may.csv -o old.json")
