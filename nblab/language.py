@@ -9,19 +9,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
-from io import BytesIO
 from pathlib import Path
 from typing import Any
-
-from babel import Locale
-from babel.messages.mofile import write_mo
-from babel.messages.pofile import read_po
 
 from nbcore.messages import message, translated
 
 ENGLISH = "en"
 LOCALES = Path(__file__).parent / "locale"
-LANGUAGES = (ENGLISH, *sorted(path.parent.name for path in LOCALES.glob("*/messages.po")))
+LANGUAGES = (ENGLISH, *sorted(path.parent.name for path in LOCALES.glob("*/messages.mo")))
+OWN_NAME = message("(the name of this language)")
 
 _current: ContextVar[str] = ContextVar("language", default=ENGLISH)
 
@@ -34,7 +30,17 @@ def language() -> str:
 @cache
 def own_names() -> dict[str, str]:
     """What each language calls itself."""
-    return {name: str(Locale.parse(name).get_language_name()) for name in LANGUAGES}
+    return {name: "English" if name == ENGLISH else translated(OWN_NAME, catalogue(name)) for name in LANGUAGES}
+
+
+def language_for(tag: str) -> str:
+    """The language that a browser asks for, or else English.
+
+    >>> language_for("zh-Hans-CN"), language_for("fr")
+    ('zh', 'en')
+    """
+    name = tag.strip().partition("-")[0].lower()
+    return name if name in LANGUAGES else ENGLISH
 
 
 @contextmanager
@@ -49,14 +55,11 @@ def use_language(name: str) -> Iterator[None]:
 
 @cache
 def catalogue(name: str) -> NullTranslations:
-    """A language's translations, compiled in memory so that no binary file has to be kept in step."""
+    """A language's translations."""
     if name == ENGLISH:
         return NullTranslations()
-    compiled = BytesIO()
-    with (LOCALES / name / "messages.po").open("rb") as file:
-        write_mo(compiled, read_po(file))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+    with (LOCALES / name / "messages.mo").open("rb") as file:
+        return GNUTranslations(file)
 
 
 def translate(text: Any) -> Any:

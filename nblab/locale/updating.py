@@ -2,9 +2,11 @@
 
 import ast
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
+from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from nbcore.tables.examples import EXAMPLES
@@ -38,6 +40,14 @@ def write(catalogue: Catalog, name: str) -> None:
     (LOCALES / name).mkdir(exist_ok=True)
     with (LOCALES / name / "messages.po").open("wb") as file:
         write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False, sort_by_file=True)
+    (LOCALES / name / "messages.mo").write_bytes(compiled(name))
+
+
+def compiled(name: str) -> bytes:
+    """A language's catalogue as the app reads it."""
+    file = BytesIO()
+    write_mo(file, read(name))
+    return file.getvalue()
 
 
 def template() -> Catalog:

@@ -16,10 +16,9 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 import streamlit as st
-from babel import negotiate_locale
 
 from nbcore import InputError
-from nblab.language import ENGLISH, LANGUAGES, use_language
+from nblab.language import language_for, use_language
 from nblab.pages import PAGES, read_link
 from nblab.state.links.choices import PAGE, Change, Choices
 from nblab.state.links.params import OF_PAGE
@@ -272,4 +271,4 @@ def _server_address() -> str:
 
 def language_of(choices: Choices) -> str:
     """The link's language, or else the browser's."""
-    return choices["lang"] or negotiate_locale([st.context.locale or ENGLISH], LANGUAGES, sep="-") or ENGLISH
+    return choices["lang"] or language_for(st.context.locale or "")

@@ -7,7 +7,6 @@ from string import Template
 from unicodedata import normalize
 
 import streamlit as st
-from babel import negotiate_locale
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
@@ -15,7 +14,7 @@ from starlette.routing import Route
 from nbcore import InputError
 from nbcore.messages import message
 from nblab.documents.html import BLOCKS_STYLE
-from nblab.language import ENGLISH, LANGUAGES, _, language, translate, use_language
+from nblab.language import _, language, language_for, translate, use_language
 from nblab.state.rooms import Room
 from nblab.teaching.lessons.classroom import phone_state, take_answer
 from nblab.web import read_static
@@ -37,8 +36,7 @@ def phone_routes() -> list[Route]:
 
 
 def _language(request: Request) -> str:
-    wanted = [part.split(";")[0].strip() for part in request.headers.get("accept-language", "").split(",")]
-    return negotiate_locale(wanted[:1], LANGUAGES, sep="-") or ENGLISH
+    return language_for(request.headers.get("accept-language", "").partition(",")[0].partition(";")[0])
 
 
 async def _page(request: Request) -> Response:

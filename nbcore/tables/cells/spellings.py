@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from babel.dates import get_day_names, get_month_names
 
 from nbcore.messages import listed, message, quoted
 from nbcore.tables.arrays import among, matches
@@ -45,6 +44,20 @@ _DIGITS = re.compile(  # strict, since 1.2.10 and 12-2031 are no dates
 _WORDED = re.compile(r"(?=.*([^\W\d]{3}|[年년]))(.*\b(19|20)\d\d(\D|$)|\d\d?[ /-]\D+[ /-]\d\d$|\D+ \d\d?, \d\d$)")
 _SPARE = r"(?i)(星期|周).|.曜日|.요일|([上下]午|\d+[时時点시]).*|\d+ ?[ap]m$"  # weekdays, and times that are dropped
 _FILLERS = "st nd rd th of the on at de del le er den am um 年 月 日 号 년 월 일"
+_MONTHS = (
+    "january february march april may june july august september october november december",
+    "januar februar märz april mai juni juli august september oktober november dezember",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+)
+_WEEKDAYS = (
+    "monday tuesday wednesday thursday friday saturday sunday",
+    "montag dienstag mittwoch donnerstag freitag samstag sonntag mo di mi do fr sa so",
+    "lundi mardi mercredi jeudi vendredi samedi dimanche",
+    "lunes martes miércoles jueves viernes sábado domingo",
+    "segunda terça quarta quinta sexta sábado domingo feira",
+)
 _FORMATS = "%Y %m %d|%d M%m %Y|M%m %d %Y|%Y M%m %d|%d M%m %y|M%m %d %y|%y %m %d|%Y %m|%m %Y|M%m %Y"
 
 
@@ -125,9 +138,8 @@ def _tokens(text: str) -> list[str]:
 @cache
 def _vocabulary() -> dict[str, str]:
     """What each word of a date is respelt as. Names may be cut short, and lack their accents."""
-    ways: Any = [(width, "format", tag) for width in ("wide", "abbreviated") for tag in ("en", "de", "fr", "es", "pt")]
-    names = [(name, "") for way in ways for name in [*get_day_names(*way).values(), _FILLERS]]
-    names += [(name, f"M{number}") for way in ways for number, name in get_month_names(*way).items()]
+    names = [(words, "") for words in (*_WEEKDAYS, _FILLERS)]
+    names += [(name, f"M{number}") for year in _MONTHS for number, name in enumerate(year.split(), 1)]
     return {word[:end]: respelt for name, respelt in names for word in _tokens(name) for end in range(3, 12)}
 
 

@@ -2,18 +2,21 @@
 
 import re
 from collections import Counter
+from io import BytesIO
 from string import Formatter
 
 import pandas as pd
 import pytest
+from babel import Locale
+from babel.messages.mofile import read_mo
 from views import control, show, words
 
 from nbcore.tables.examples import EXAMPLES
 from nblab.documents import Download, Figure, Select
 from nblab.formats import FORMULA
-from nblab.language import ENGLISH, LANGUAGES, use_language
+from nblab.language import ENGLISH, LANGUAGES, LOCALES, own_names, use_language
 from nblab.locale.names import names_of, plain_names
-from nblab.locale.updating import read, template
+from nblab.locale.updating import compiled, read, template
 
 OTHERS = [name for name in LANGUAGES if name != ENGLISH]
 
@@ -29,6 +32,20 @@ def test_a_catalogue_has_every_sentence_and_no_other(name):
     """Mend a failure with `python -m nblab.locale NAME`."""
     wanted = {(entry.context, entry.id) for entry in template() if entry.id}
     assert {(entry.context, entry.id) for entry in read(name) if entry.id} ^ wanted == set()
+
+
+@pytest.mark.parametrize("name", OTHERS)
+def test_the_compiled_catalogue_is_of_the_written_one(name):
+    """Mend a failure with `python -m nblab.locale NAME`."""
+
+    def entries(content):
+        return {(entry.context, str(entry.id)): entry.string for entry in read_mo(BytesIO(content)) if entry.id}
+
+    assert entries((LOCALES / name / "messages.mo").read_bytes()) == entries(compiled(name))
+
+
+def test_each_language_has_its_own_name():
+    assert own_names() == {name: Locale.parse(name).get_language_name() for name in LANGUAGES}
 
 
 @pytest.mark.parametrize("name", OTHERS)
