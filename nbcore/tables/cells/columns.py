@@ -102,14 +102,15 @@ def read_few_words(cells: pa.ChunkedArray, style: Style, seen: dict[tuple[str, .
     """The quick way with columns that share a few words, such as genotypes: each list is read once, into `seen`."""
     if cells.type != pa.string() or is_number(cells[0].as_py() or ""):
         return None
-    coded = cells.combine_chunks().fill_null("").dictionary_encode()
+    coded = cells.combine_chunks().dictionary_encode(null_encoding="encode")
+    if len(coded.dictionary) > MAX_SHARED_WORDS:
+        return None
     commonest_first = np.argsort(-np.bincount(codes := coded.indices.to_numpy()), kind="stable")
-    words = tuple(coded.dictionary.take(commonest_first[: MAX_SHARED_WORDS + 1]).to_pylist())
+    distinct = coded.dictionary.to_pylist()
+    words = tuple(distinct[i] or "" for i in commonest_first)
     if words not in seen:
         bare = [word.strip(SPACES + "'") for word in words]
-        if len(words) > MAX_SHARED_WORDS or any(
-            is_number(w) or is_date(w) or len(w.encode()) > LONGEST_WORD for w in bare
-        ):
+        if any(is_number(w) or is_date(w) or len(w.encode()) > LONGEST_WORD for w in bare):
             return None  # what becomes of these depends on how many rows have them
         seen[words] = read_column(pa.chunked_array([words]), "", Rule(), None, style)
     column = seen[words]

@@ -181,7 +181,8 @@ class Dataset:
         if self.rows.is_sparse:
             values = self.rows.take(np.array([number - 1])).signed(self.rows.names).toarray()[0]
             return dict(zip(self.rows.names, values.tolist(), strict=True))
-        values = self.X.iloc[number - 1 : number].to_numpy(dtype=object)[0]
+        values = self.frame.iloc[number - 1 : number].to_numpy(dtype=object)[0]
+        values = np.delete(values, self.frame.columns.get_loc(self.target))
         cells = {
             name: cell.item() if isinstance(cell, np.generic) else cell
             for name, cell in zip(self.rows.names, values, strict=True)
