@@ -1,9 +1,9 @@
 """The Dirichlet before and after the data, and the uncertainty that it leaves in weights and predictions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,12 @@ from nbcore.dirichlet import CountTable, posterior_mean
 from nbcore.errors import InputError
 from nbcore.factors.base import Factor
 from nbcore.factors.bernoulli import Presence
+from nbcore.factors.categorical import Categorical
 from nbcore.factors.multinomial import BagFactor
 from nbcore.messages import message
 from nbcore.model import NaiveBayes
 from nbcore.posterior import normalise, probabilities, ruled_out
+from nbcore.settings import Settings
 from nbcore.utils.arrays import Floats, Name, log
 from nbcore.utils.progress import Progress, quiet
 
@@ -190,15 +192,47 @@ def along_alpha(
     >>> along_alpha(model, Rows.one({0: "u", 1: "y"}, model.columns_), [0, 1])
     {0: array([nan, nan]), 1: array([0.5, 0.5])}
     """
+    # A wide table has thousands of columns of levels, whose fractions are quicker to work out together.
+    own_u = model.settings_.level_alpha or {}
+    plain = dict.fromkeys(f for f in model.factors_ if type(f) is Categorical and f.encoder.column not in own_u)
+    others = [factor for factor in model.factors_ if factor not in plain]
+    fractions = _Fractions.of(plain, row, len(model.prior))
     found = {}
     for i, alpha in enumerate(alphas):
         progress(i / len(alphas))
+        settings = replace(model.settings_, alpha=alpha)
         with suppress(InputError):
-            smoothed = model.smoothed(alpha=alpha)
-            joint = smoothed.joint_log_likelihood(row)
+            joint = (model.log_prior + fractions.log_product(settings))[:, None]
+            for factor in (factor.smoothed(settings) for factor in others):
+                factor.check(model.classes_.tolist())
+                joint += factor.log_likelihood(row)
             undefined = ruled_out(joint)[0]
-            found[alpha] = np.full(len(joint), np.nan) if undefined else probabilities(joint, smoothed.prior)[0]
+            found[alpha] = np.full(len(joint), np.nan) if undefined else probabilities(joint, model.prior)[0]
     return found
+
+
+class _Fractions(NamedTuple):
+    """One row's factors (count + α) / (total + levels × α), each to a power."""
+
+    counts: Floats  # (factors, K)
+    totals: Floats
+    levels: Floats  # (factors, 1)
+    power: Floats  # (factors,)
+
+    @classmethod
+    def of(cls, factors: Iterable[Categorical], row: Rows, classes: int) -> Self:
+        cells = [
+            (line.cell.count, line.cell.total, len(factor.encoder.values), line.power)
+            for factor in factors
+            for line in factor.evidence(row)
+            if line.cell and not line.left_out
+        ]
+        count, total, levels, power = (np.array([cell[i] for cell in cells], float) for i in range(4))
+        return cls(count.reshape(-1, classes), total.reshape(-1, classes), levels[:, None], power)
+
+    def log_product(self, settings: Settings) -> Floats:
+        p = (self.counts + settings.alpha) / (self.totals + self.levels * settings.alpha)
+        return (self.power[:, None] * log(np.where(p > 0, p, settings.zero_probability))).sum(axis=0)
 
 
 # The Dirichlet posterior carried through to weights and predictions, by seeded draws.

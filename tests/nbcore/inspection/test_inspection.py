@@ -185,3 +185,23 @@ def test_a_column_of_many_levels_does_not_rank_first_by_chance():
     bits = rank_features(NaiveBayes(families="categorical").fit(X, y), Rows.of(X), LabelEncoded.of(y))
     assert bits.index[0] == "plan"
     assert bits["shop"] < 0.05
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("tennis", {"feature_weights": {"Outlook": 0, "Wind": 2}, "level_alpha": {"Humidity": {"High": 5}}}),
+        ("tennis", {"zero_probability": 0.01, "pairs": {("Outlook", "Wind"): 1}}),
+        ("tennis", {"tan": True}),
+        ("penguins", {"families": {"bill_length_mm": "binned"}}),
+        ("votes", {}),
+        ("china", {"families": "complement"}),
+    ],
+)
+def test_the_answer_along_alpha_is_that_of_a_model_fitted_with_each(name, settings):
+    X, y = load_example(name)
+    alphas = [0.5, 7] if name == "china" else [0, 0.5, 7]  # the complement model needs some smoothing
+    curve = dirichlet_posterior.along_alpha(NaiveBayes(**settings).fit(X, y), Rows.of(X[2:3]), [0, 0.5, 7])
+    assert list(curve) == alphas
+    for alpha in alphas:
+        assert curve[alpha] == approx(NaiveBayes(alpha=alpha, **settings).fit(X, y).predict_proba(X[2:3])[0])
