@@ -248,7 +248,8 @@ class NaiveBayes(Settings, Classifier):  # type: ignore[misc]
     @property
     def aode_(self) -> Aode | None:
         """Under `aode`, the factor that averages the SPODEs."""
-        return next((factor for factor in self.factors_ if isinstance(factor, Aode)), None)
+        factors = self.factors_ if self.settings_.aode else ()  # a naive model can have thousands
+        return next((factor for factor in factors if isinstance(factor, Aode)), None)
 
     def sample(self, n: int, seed: int = 0) -> pd.DataFrame:
         """Rows drawn from the model: the features, then the class. An ignored column is constant or blank.
