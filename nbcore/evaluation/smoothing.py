@@ -15,10 +15,11 @@ from nbcore.encoders.levels import DENSE_LEVELS
 from nbcore.evaluation.scores import Predictions
 from nbcore.evaluation.splits import Folds
 from nbcore.evaluation.validation import Trial
+from nbcore.factors.base import logged
 from nbcore.model import NaiveBayes
 from nbcore.posterior import normalise
 from nbcore.settings import Settings
-from nbcore.utils.arrays import Flags, Floats, Ints, Name, log, ratio
+from nbcore.utils.arrays import Flags, Floats, Ints, Name, ratio
 from nbcore.utils.progress import Progress, part_of, quiet
 from nbcore.utils.threads import one_thread
 
@@ -206,5 +207,4 @@ class ManyLevels:
             u = [own.get(name, {}).get(level, u) for name, levels in self.levels.items() for level in levels]
         u_hat = self._counts(held) + u
         p = u_hat / self._by_column(u_hat).repeat(self.sizes, axis=1)
-        log_table = log(np.where(p > 0, p, settings.zero_probability))
-        return (self.marks[self.folds.test(held)] @ log_table.T).T
+        return (self.marks[self.folds.test(held)] @ logged(p, settings).T).T

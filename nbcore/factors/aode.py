@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable, posterior_mean
 from nbcore.encoders.levels import Levels
-from nbcore.factors.base import Contribution, SmoothedCount
+from nbcore.factors.base import Contribution, SmoothedCount, logged
 from nbcore.factors.categorical import Categorical, Joined
 from nbcore.factors.dependence import co_occurrences, level_slots
 from nbcore.messages import message
@@ -67,7 +67,7 @@ class Spode:
 def _log_joint(node: Categorical) -> Floats:
     """log p(k, x_i) = log (count + α) / (N + K S α), as (K, S)."""
     u_hat = node.counts[:, 0] + node.table.u
-    return node.logged(ratio(u_hat, u_hat.sum(), 1 / u_hat.size))
+    return logged(ratio(u_hat, u_hat.sum(), 1 / u_hat.size), node.settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +170,7 @@ class Aode(Joined):
             never = np.add.reduceat(counts.sum(axis=2), starts, axis=1) == 0
             if never.any():  # as in `CountTable.uses_pooled`
                 counts = np.where(never.repeat(sizes, axis=1)[:, :, None], counts.sum(axis=0), counts)
-            table[:, :levels, place] = node.logged(posterior_mean(counts, node.table.u))
+            table[:, :levels, place] = logged(posterior_mean(counts, node.table.u), node.settings)
             own = np.arange(place.start, place.stop)
             table[:, own, own] = _log_joint(node)
         return table

@@ -219,6 +219,13 @@ class Factor(ABC):
         return {column: power for columns, power in zip(groups, powers, strict=True) for column in columns}
 
 
+def logged(p: Floats, settings: Settings) -> Floats:
+    """log p, with `zero_probability` in place of each 0. It overwrites p."""
+    p[~(p > 0)] = settings.zero_probability
+    with np.errstate(divide="ignore"):
+        return np.log(p, out=p)
+
+
 @dataclass(frozen=True, eq=False)
 class Counted(Factor):
     """A factor whose statistics are one table of counts."""
@@ -234,16 +241,10 @@ class Counted(Factor):
     @cached_property
     def log_table(self) -> Floats:
         """The logarithms of its probabilities, which it does not keep as well."""
-        return self.logged(posterior_mean(self.table.used, self.table.u))
+        return logged(posterior_mean(self.table.used, self.table.u), self.settings)
 
     def smoothing_log_likelihood(self) -> float:
         return float(xlogy(self.table.u, self.table.probability).sum())
-
-    def logged(self, p: Floats) -> Floats:
-        """log p, with `zero_probability` in place of each 0. It overwrites p."""
-        p[~(p > 0)] = self.settings.zero_probability
-        with np.errstate(divide="ignore"):
-            return np.log(p, out=p)
 
     def left_out(self, column: Name, name: str, why: str, word: str | None = None) -> Contribution:
         """A line that counts for nothing."""

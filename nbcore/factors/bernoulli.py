@@ -12,7 +12,7 @@ from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bags import Bag, Words, learn_bags
 from nbcore.encoders.levels import Levels, Switch
-from nbcore.factors.base import BLANK, Contribution, Factor, Family, Linear, SmoothedCount
+from nbcore.factors.base import BLANK, Contribution, Factor, Family, Linear, SmoothedCount, logged
 from nbcore.factors.categorical import Categorical, each, yes_no_linear
 from nbcore.factors.multinomial import BagFactor, class_totals
 from nbcore.messages import message
@@ -113,7 +113,7 @@ class Presence(BagFactor):
     def _subtracted(self, x: sparse.coo_array, dropped: Flags, counts: Floats, own: int) -> Floats:
         """Each row's score by (items, 2) counts that lose the row if `own` is 1. NaN if no document is left."""
         alpha, documents, n = self.settings.alpha, counts[0].sum() - own, x.shape[0]
-        absent, held = self.logged(ratio(counts - own + alpha, documents + 2 * alpha)).T
+        absent, held = logged(ratio(counts - own + alpha, documents + 2 * alpha), self.settings).T
 
         def total(absent: Floats, held: Floats) -> Floats:
             return absent.sum() + np.bincount(x.row, np.where(dropped, 0, held[x.col]) - absent[x.col], n)

@@ -12,7 +12,7 @@ from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bins import Bins
 from nbcore.encoders.levels import Levels, Switch
-from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Factor, Family, Linear, SmoothedCount
+from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Factor, Family, Linear, SmoothedCount, logged
 from nbcore.messages import message
 from nbcore.posterior import difference
 from nbcore.settings import MDL, Settings
@@ -105,7 +105,8 @@ class Categorical(Counted):
         borrowed = ratio(pooled - 1 + u, pooled.sum() - 1 + u.sum())
         # By the class that scores, by whether the row is its own, and by level.
         own, totals = np.array([[0], [1]]), counts.sum(axis=1)[:, None, None]
-        table = self.logged(np.where(totals > own, ratio(counts[:, None] - own + u, totals - own + u.sum()), borrowed))
+        p = np.where(totals > own, ratio(counts[:, None] - own + u, totals - own + u.sum()), borrowed)
+        table = logged(p, self.settings)
         # A level that only this row has would be unseen, unless it is the 0 or 1 of a switch.
         if not (isinstance(self.encoder, Switch) and self.encoder.values == [0, 1]):
             table[:, :, pooled == 1] = 0

@@ -12,7 +12,7 @@ from nbcore.coded.rows import LabelEncoded, Rows
 from nbcore.dirichlet import CountTable
 from nbcore.encoders.bags import Bag, learn_bags
 from nbcore.errors import InputError
-from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Family, Linear, SmoothedCount
+from nbcore.factors.base import BLANK, UNSEEN, Contribution, Counted, Family, Linear, SmoothedCount, logged
 from nbcore.factors.categorical import log_linear
 from nbcore.messages import message
 from nbcore.settings import Settings
@@ -146,7 +146,7 @@ class Multinomial(BagFactor):
         left = np.where(dropped, 0, counts[x.col] - own[x.row] * x.data)
         total = counts.sum() - np.bincount(x.row, counts[x.col] - left, n)
         size = len(counts) - np.bincount(x.row, dropped, n)
-        logs = np.where(dropped, 0, self.logged(ratio(left + alpha, (total + size * alpha)[x.row])))
+        logs = np.where(dropped, 0, logged(ratio(left + alpha, (total + size * alpha)[x.row]), self.settings))
         return np.where(total > 1e-9 * counts.sum(), np.bincount(x.row, x.data * logs, n), np.nan)
 
 

@@ -12,7 +12,7 @@ from scipy.special import betaincinv, betaln, gammaln, xlog1py, xlogy
 from nbcore.coded.rows import Rows
 from nbcore.dirichlet import CountTable, posterior_mean
 from nbcore.errors import InputError
-from nbcore.factors.base import Factor
+from nbcore.factors.base import Factor, logged
 from nbcore.factors.bernoulli import Presence
 from nbcore.factors.categorical import Categorical
 from nbcore.factors.multinomial import BagFactor
@@ -232,7 +232,7 @@ class _Fractions(NamedTuple):
 
     def log_product(self, settings: Settings) -> Floats:
         p = (self.counts + settings.alpha) / (self.totals + self.levels * settings.alpha)
-        return (self.power[:, None] * log(np.where(p > 0, p, settings.zero_probability))).sum(axis=0)
+        return (self.power[:, None] * logged(p, settings)).sum(axis=0)
 
 
 # The Dirichlet posterior carried through to weights and predictions, by seeded draws.
