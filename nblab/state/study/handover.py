@@ -76,7 +76,7 @@ def with_usage(study: Study, model: Classifier) -> Classifier:
     time, group = (name if name in study.data.columns else None for name in (study["time"], study["group"]))
     shapes = _histograms(study.data, numeric_columns(model))
     rows = float(study.data.sample[1].totals().sum()) if shapes else 0
-    top = study["top"] if ready.usage_.threshold and "threshold" not in study.choices else None
+    top = study["top"] if ready.usage_.threshold and study.classes.is_limited_to_top else None
     training = Training(shapes, rows, study.frequency, time, group, study["random_folds"], top)
     ready.usage_ = replace(ready.usage_, training=training)
     return ready

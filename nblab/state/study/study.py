@@ -105,23 +105,22 @@ class Classes:
         return bool(self.costs) or "threshold" in self.choices or "top" in self.choices
 
     @property
-    def _is_limited_to_top(self) -> bool:
+    def is_limited_to_top(self) -> bool:
+        """Whether the threshold follows from a number of cases, since the visitor gave none."""
         return "top" in self.choices and "threshold" not in self.choices
 
-    def cut(self, kind: ModelKind) -> float:
-        """The probability from which a model flags the class that is sought, in cross-validation."""
-        if not self._is_limited_to_top:
+    def cut(self, kind: ModelKind, is_final: bool = False) -> float:
+        """The probability from which a model flags the class that is sought: in cross-validation, or as it ends up."""
+        if not self.is_limited_to_top:
             return self.choices["threshold"]
-        return top_threshold(self.held_out.predictions(kind), self.sought, self.choices["top"])
+        result = self.held_out.at_full_size(kind) if is_final else self.held_out.predictions(kind)
+        return top_threshold(result, self.sought, self.choices["top"])
 
     def threshold_of(self, kind: ModelKind) -> tuple[Any, float] | None:
         """A class's label and the probability at which the final model calls it, unless it calls the most probable."""
         if not self._has_threshold:
             return None
-        if not self._is_limited_to_top:
-            return self.y.values[self.sought], self.choices["threshold"]
-        threshold = top_threshold(self.held_out.at_full_size(kind), self.sought, self.choices["top"])
-        return self.y.values[self.sought], threshold
+        return self.y.values[self.sought], self.cut(kind, is_final=True)
 
     @property
     def _has_threshold(self) -> bool:
@@ -141,8 +140,7 @@ class Classes:
             return result
         if not self._has_threshold:
             return replace(result, costs=self.costs)
-        final = is_final and self.threshold_of(kind)
-        return replace(result, threshold=(self.sought, final[1] if final else self.cut(kind)))
+        return replace(result, threshold=(self.sought, self.cut(kind, is_final)))
 
     @cached_property
     def flagged(self) -> float:

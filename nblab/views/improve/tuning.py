@@ -136,7 +136,7 @@ def _fewer_found(study: Study, plain: Predictions, tuned: Predictions) -> str:
     """Honest probabilities of a rare class seldom pass a threshold that overconfident ones did."""
     classes = study.classes
     goal = study.having(measure=None).classes.goal
-    if not goal or goal.costs or ("top" in study.choices and "threshold" not in study.choices):
+    if not goal or goal.costs or study.classes.is_limited_to_top:
         return ""
     before, after = (at_threshold(result, goal.k, study["threshold"])["hits"] for result in (plain, tuned))
     if after >= before:
