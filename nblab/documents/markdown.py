@@ -72,7 +72,7 @@ def _heading(block: Heading) -> str:
 
 @written.register
 def _fold(block: Fold) -> str:
-    return f"## {inline(block.label)}"
+    return written(Heading(block.label))
 
 
 @written.register
